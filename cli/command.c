@@ -1,0 +1,27 @@
+#include "cli/command.h"
+
+#include <stddef.h>
+
+#include "registry.h"
+
+#define DECLARE(name) extern const cli_command name##_command;
+#define LIST(name) &name##_command,
+EACH_COMMAND(DECLARE)
+const cli_command *const cli_commands[] = {EACH_COMMAND(LIST) NULL};
+
+const cli_option cli_common_options[] = {
+    {"db", "DIR", "the database (default $CAIRN_DB, else ~/.local/share/cairn)"},
+    {"json", NULL, "print one JSON object a line"},
+    {"threads", "N", "threads to use (default $OMP_NUM_THREADS, else every CPU)"},
+    {"memory", "SIZE", "working memory, such as 4G (default half of RAM)"},
+    {"quiet", NULL, "show no progress"},
+    {"help", NULL, "show this help"},
+    {0},
+};
+
+const cli_option cli_kalah_rule_options[] = {
+    {"pits", "N", "pits a side, 1 to 8 (default 6)"},
+    {"capture", "RULE", "standard (default), empty, opposite or none"},
+    {"end", "RULE", "over when `either` row is empty (default), or the `mover`'s is"},
+    {0},
+};

@@ -1,0 +1,61 @@
+/* The program: reads the command line, runs the command and turns its status into an exit status.
+ */
+#include <errno.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "cli/output.h"
+#include "cli/signals.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+#include "core/base/version.h"
+
+static int exit_status(cairn_status status) {
+    if (status == CAIRN_INTERRUPTED && signals_received())
+        return 128 + signals_received();
+    return status == CAIRN_BUSY || status == CAIRN_INTERRUPTED ? CAIRN_FAILED : (int)status;
+}
+
+/* Blocks of about a megabyte are allocated and freed all the time, here and inside LMDB. By
+ * default each would be mapped afresh, and faulting its pages in costs as much as filling them. */
+static void keep_freed_memory(void) {
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 8 * MIB);
+    mallopt(M_TRIM_THRESHOLD, 128 * MIB);
+#endif
+}
+
+static cairn_status run(cli_arguments *arguments, cairn_error *error) {
+    if (arguments->wants_version) {
+        puts("cairn " CAIRN_RELEASE);
+    } else if (arguments->wants_help && arguments->command) {
+        cli_help_command(arguments->command);
+    } else if (arguments->wants_help) {
+        cli_help_overview(arguments->verb);
+    } else {
+        keep_freed_memory();
+        signals_catch_faults(arguments->call.json);
+        if (arguments->command->stops_itself)
+            signals_catch_stops();
+        TRY(arguments->command->run(&arguments->call, error));
+    }
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+        return FAIL(error, CAIRN_FAILED, "cannot write the output: %s", strerror(errno));
+    return CAIRN_OK;
+}
+
+int main(int count, char **words) {
+    cli_arguments arguments = {.call = {.started = machine_seconds(), .stop = signals_stop_flag()}};
+    cairn_error error = {""};
+    signal(SIGPIPE, SIG_DFL); /* a closed pipe ends us quietly, whatever the parent had set */
+    cairn_status status = cli_arguments_read(count, words, &arguments, &error);
+    if (status == CAIRN_OK)
+        status = run(&arguments, &error);
+    if (status != CAIRN_OK && error.message[0])
+        cli_print_error(&arguments.call, status, &error, 0);
+    cli_arguments_free(&arguments);
+    return exit_status(status);
+}

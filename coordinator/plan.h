@@ -1,0 +1,86 @@
+/* The contract between the scheduler, which knows no game, and a plan, which knows one kind of
+ * task. A plan hands out ready jobs and takes their results. It keeps nothing that it cannot
+ * rebuild from the database, so running a task again resumes it.
+ *
+ * coordinator/plans/NAME.c defines `const plan_type NAME_plan`. All its functions are called from
+ * the scheduler's thread, and should return within milliseconds. */
+#ifndef COORDINATOR_PLAN_H
+#define COORDINATOR_PLAN_H
+
+#include "core/store/db.h"
+#include "core/wire/task.h"
+
+/* The scheduler's side of a running plan. */
+typedef struct task task;
+
+/* The scheduler copies it, and runs it until a result comes, however many workers that takes. */
+typedef struct {
+    uint64_t id; /* the plan's own name for it, unique among the task's unfinished jobs */
+    const char *runner;
+    bytes spec;
+    const db_key *inputs; /* committed or scratch blocks that the runner will ask for */
+    size_t input_count;
+    uint64_t memory; /* the most that it allocates; a worker runs no more at once than fit */
+} plan_job;
+
+typedef struct {
+    const char *key;
+    bytes payload;
+    bool scratch;
+} plan_block;
+
+typedef struct {
+    uint64_t id;
+    bytes summary;
+    const plan_block *blocks; /* their seals are checked; the scheduler stores them */
+    size_t block_count;
+} plan_result;
+
+typedef struct {
+    const char *name;
+    job_shape shape;
+
+    /* Reads the task's spec and what the database holds already. Refuses what cannot be done.
+     * If it fails after setting `*plan`, `close` is still called. */
+    cairn_status (*open)(task *host, bytes spec, void **plan, cairn_error *error);
+    void (*close)(void *plan);
+
+    /* Called when a worker has room. Leaves `job->runner` NULL if no job is ready. */
+    cairn_status (*next)(void *plan, plan_job *job, cairn_error *error);
+    /* Takes a job's one result. Its durable blocks and all that this call writes go into one
+     * transaction. Its scratch blocks can be inputs at once. */
+    cairn_status (*accept)(void *plan, const plan_result *result, cairn_error *error);
+    /* Optional. That transaction, and every earlier one, is now durable and readable. */
+    cairn_status (*committed)(void *plan, uint64_t id, cairn_error *error);
+    /* Optional. Takes what a running job sent with job_report. May come again if the job does. */
+    cairn_status (*report)(void *plan, uint64_t id, bytes report, cairn_error *error);
+    /* Optional. Called about every 20 ms. */
+    cairn_status (*tick)(void *plan, cairn_error *error);
+
+    /* Once this is true, jobs still out are cancelled, and the task ends when its writes have. */
+    bool (*finished)(const void *plan);
+    void (*progress)(const void *plan, task_progress *progress);
+    /* Optional. The answer for the client; also called when the task is interrupted. */
+    void (*outcome)(const void *plan, buffer *answer);
+} plan_type;
+
+/* For reading. If it is open as DB_READ, the task's writes are dropped. */
+db *task_database(const task *host);
+/* The coordinator's budget for working memory. Scratch blocks past a quarter of it go to disk. */
+uint64_t task_memory(const task *host);
+/* The workers now connected, and their threads in all. */
+int task_workers(const task *host);
+int task_threads(const task *host);
+
+/* Writes a record; the scheduler seals it. The writes of one call of the plan are atomic, and all
+ * are committed in order. A failure fails the task. */
+void task_put(task *host, const char *key, bytes payload);
+void task_put_message(task *host, const char *key, const ProtobufCMessage *message);
+void task_delete(task *host, const char *key);
+
+/* Withdraws a job. The plan hears no more of it. */
+void task_cancel_job(task *host, uint64_t id);
+/* Frees a scratch block that no unfinished job needs. The rest go when the task ends. */
+void task_drop_scratch(task *host, const char *key);
+
+#endif

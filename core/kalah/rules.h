@@ -1,0 +1,102 @@
+/* The rules of Kalah, played one stone at a time. Every fast path is tested against these. */
+#ifndef CORE_KALAH_RULES_H
+#define CORE_KALAH_RULES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/base/params.h"
+#include "schema/kalah.pb-c.h"
+
+enum {
+    KALAH_MAX_PITS = 8,
+    KALAH_MAX_STONES = 200, /* in play; a row's pits and their sums each fit a byte */
+};
+
+/* What happens when the last stone lands in an empty pit of the mover's. */
+typedef enum {
+    KALAH_CAPTURE_STANDARD, /* it and the stones opposite are taken, if there are any opposite */
+    KALAH_CAPTURE_EMPTY,    /* it is always taken, with any stones opposite */
+    KALAH_CAPTURE_OPPOSITE, /* it stays; the stones opposite are taken */
+    KALAH_CAPTURE_NONE,
+} kalah_capture;
+
+typedef enum {
+    KALAH_END_EITHER, /* the game is over when either row is empty */
+    KALAH_END_MOVER,  /* ... when the side to move has no stones */
+} kalah_end;
+
+typedef struct {
+    int pits;
+    kalah_capture capture;
+    kalah_end end;
+} kalah_rules;
+
+#define KALAH_DEFAULT_RULES ((kalah_rules){6, KALAH_CAPTURE_STANDARD, KALAH_END_EITHER})
+
+/* Indexed by the enums above, and ended by NULL. */
+extern const char *const kalah_capture_names[];
+extern const char *const kalah_end_names[];
+
+/* One side's pits in sowing order, pit i (from 0) in byte i. Bytes past the last pit are 0. */
+typedef uint64_t kalah_row;
+
+/* Stores do not affect play, so a position is its pits alone. Its *take* is how many of its
+ * stones the mover gets under perfect play; with n stones in play, its value is 2 * take - n. */
+typedef struct {
+    kalah_row mover, waiter;
+} kalah_position;
+
+typedef struct {
+    kalah_position next; /* seen by the side that moves next */
+    int gain;            /* stones that went into the mover's store, captures included */
+    bool again;          /* the last stone reached the store, so the turn did not pass */
+} kalah_move;
+
+static inline int kalah_row_pit(kalah_row row, int pit) {
+    return (int)(row >> 8 * pit & 0xff);
+}
+
+static inline int kalah_row_stones(kalah_row row) {
+    return (int)(row * 0x0101010101010101U >> 56);
+}
+
+static inline int kalah_stones(kalah_position position) {
+    return kalah_row_stones(position.mover + position.waiter);
+}
+
+/* When the game is over, each side takes its own row. */
+static inline bool kalah_is_over(const kalah_rules *rules, kalah_position position) {
+    return position.mover == 0 || (position.waiter == 0 && rules->end == KALAH_END_EITHER);
+}
+
+/* The mover's take after `move` from a position of `stones` stones, given the take of move.next. */
+static inline int kalah_take_after(const kalah_move *move, int stones, int next_take) {
+    return move->again ? move->gain + next_take : stones - next_take;
+}
+
+/* Sows the mover's `pit` (from 0), which must not be empty. */
+kalah_move kalah_play(const kalah_rules *rules, kalah_position position, int pit);
+
+static inline bool kalah_rules_equal(const kalah_rules *a, const kalah_rules *b) {
+    return a->pits == b->pits && a->capture == b->capture && a->end == b->end;
+}
+
+typedef struct {
+    char text[64];
+} kalah_rules_text;
+
+/* "6-standard-either", as in database keys. */
+kalah_rules_text kalah_rules_name(const kalah_rules *rules);
+/* " --pits 4 --capture empty": the options that differ from the default, for a suggested command.
+ */
+kalah_rules_text kalah_rules_options(const kalah_rules *rules);
+
+/* Reads `pits`, `capture` and `end`; those not given are the default's. */
+cairn_status kalah_rules_from_params(const params *given, kalah_rules *rules, cairn_error *error);
+/* `message` may be NULL, which is refused like any other that names no rule set. */
+cairn_status kalah_rules_from_message(const Cairn__KalahRules *message, kalah_rules *rules,
+                                      cairn_error *error);
+Cairn__KalahRules kalah_rules_to_message(const kalah_rules *rules);
+
+#endif

@@ -1,0 +1,36 @@
+/* Looking positions up in a Kalah endgame table. */
+#ifndef CORE_KALAH_TABLE_TABLE_H
+#define CORE_KALAH_TABLE_TABLE_H
+
+#include "core/kalah/rules.h"
+#include "core/store/db.h"
+
+/* The layers that were finished when it was opened; open it again to see later ones. All calls
+ * but the closing one are safe from any thread. */
+typedef struct kalah_table kalah_table;
+
+/* Takes about a millisecond whatever the table's size. If `database` holds no table for `rules`,
+ * the result is a table that covers nothing. Close it before the database. */
+cairn_status kalah_table_open(db *database, const kalah_rules *rules, kalah_table **table,
+                              cairn_error *error);
+void kalah_table_close(kalah_table *table);
+
+/* The table covers every position with up to this many stones in play; -1 if none. */
+int kalah_table_stones(const kalah_table *table);
+
+/* Looks up the mover's take. CAIRN_MISSING if the table does not cover `position`. */
+cairn_status kalah_table_take(const kalah_table *table, kalah_position position, int *take,
+                              cairn_error *error);
+
+/* The same in two steps, to overlap cache misses: locate several entries, then read them. */
+typedef struct {
+    struct kalah_table_tile *tile;
+    uint32_t line, column;
+} kalah_table_entry;
+
+/* Finds where a covered position is kept, and prefetches it. */
+kalah_table_entry kalah_table_locate(const kalah_table *table, kalah_position position);
+cairn_status kalah_table_read(const kalah_table *table, kalah_table_entry entry, int *take,
+                              cairn_error *error);
+
+#endif

@@ -1,0 +1,233 @@
+#include "core/store/db.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/base/machine.h"
+#include "core/store/env.h"
+#include "core/store/folder.h"
+#include "core/store/seal.h"
+#include "schema/store.pb-c.h"
+
+#define HEADER_KEY "cairn"
+
+struct db {
+    MDB_env *env; /* NULL for a missing database, which reads as an empty one */
+    db_folder folder;
+    db_mode mode;
+    uint64_t identity;
+};
+
+struct db_snapshot {
+    const db *database;
+    MDB_txn *transaction;
+    MDB_dbi keys;
+};
+
+db_key db_key_of(const char *format, ...) {
+    db_key key;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(key.text, sizeof key.text, format, arguments);
+    va_end(arguments);
+    return key;
+}
+
+static cairn_status write_header(db *database, cairn_error *error) {
+    Cairn__StoreHeader header = CAIRN__STORE_HEADER__INIT;
+    header.format = DB_FORMAT;
+    header.identity = database->identity = machine_random() | 1;
+    buffer value = {0};
+    buffer_pack(&value, &header.base);
+    seal_append(&value, HEADER_KEY);
+    db_change change = {HEADER_KEY, buffer_bytes(&value)};
+    cairn_status status =
+        value.failed ? OUT_OF_MEMORY(error) : db_commit(database, &change, 1, error);
+    buffer_free(&value);
+    return status;
+}
+
+static cairn_status check_header(db *database, cairn_error *error) {
+    db_snapshot *snapshot;
+    TRY(db_snapshot_open(database, &snapshot, error));
+    Cairn__StoreHeader *header = NULL;
+    cairn_status status =
+        db_get_message(snapshot, HEADER_KEY, &cairn__store_header__descriptor, &header, error);
+    MDB_stat keys = {0};
+    mdb_stat(snapshot->transaction, snapshot->keys, &keys);
+    db_snapshot_close(snapshot);
+
+    if (status == CAIRN_MISSING && keys.ms_entries == 0)
+        return database->mode == DB_READ ? CAIRN_OK : write_header(database, error);
+    if (status == CAIRN_MISSING)
+        return FAIL(error, CAIRN_DAMAGED,
+                    "%s has no Cairn header: it is damaged, or another program's LMDB database",
+                    db_path(database));
+    TRY(status);
+    uint32_t format = header->format;
+    database->identity = header->identity;
+    cairn__store_header__free_unpacked(header, NULL);
+    if (format != DB_FORMAT)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "%s has format %u, and this Cairn reads format %d; use a newer Cairn",
+                    db_path(database), format, DB_FORMAT);
+    return CAIRN_OK;
+}
+
+static cairn_status open_env(db *database, cairn_error *error) {
+    unsigned flags = database->mode == DB_TEMPORARY ? MDB_NOSYNC : 0;
+    if (database->mode == DB_READ) {
+        if (!database->folder.has_data)
+            return CAIRN_OK;
+        flags = MDB_RDONLY | (database->folder.lock < 0 ? MDB_NOLOCK : 0);
+    }
+    TRY(env_open(db_path(database), flags, 0, &database->env, error));
+    if (database->mode == DB_TEMPORARY)
+        db_folder_unlink(&database->folder);
+    return check_header(database, error);
+}
+
+cairn_status db_open(const char *path, db_mode mode, db **database, cairn_error *error) {
+    db *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return OUT_OF_MEMORY(error);
+    opened->mode = mode;
+    cairn_status status = db_folder_claim(path, mode, &opened->folder, error);
+    if (status == CAIRN_OK)
+        status = open_env(opened, error);
+    if (status != CAIRN_OK) {
+        db_close(opened);
+        opened = NULL;
+    }
+    *database = opened;
+    return status;
+}
+
+void db_close(db *database) {
+    if (!database)
+        return;
+    if (database->env)
+        mdb_env_close(database->env);
+    db_folder_release(&database->folder);
+    free(database);
+}
+
+const char *db_path(const db *database) {
+    return database->folder.path;
+}
+
+db_mode db_opened_as(const db *database) {
+    return database->mode;
+}
+
+uint64_t db_identity(const db *database) {
+    return database->identity;
+}
+
+uint64_t db_generation(const db *database) {
+    MDB_envinfo info;
+    return database->env && mdb_env_info(database->env, &info) == 0 ? info.me_last_txnid : 0;
+}
+
+cairn_status db_snapshot_open(db *database, db_snapshot **snapshot, cairn_error *error) {
+    db_snapshot *opened = *snapshot = calloc(1, sizeof *opened);
+    if (!opened)
+        return OUT_OF_MEMORY(error);
+    opened->database = database;
+    int code = database->env
+                   ? env_begin(database->env, MDB_RDONLY, &opened->transaction, &opened->keys)
+                   : 0;
+    if (code == 0)
+        return CAIRN_OK;
+    free(opened);
+    *snapshot = NULL;
+    return env_failure(db_path(database), code, error);
+}
+
+void db_snapshot_close(db_snapshot *snapshot) {
+    if (snapshot && snapshot->transaction)
+        mdb_txn_abort(snapshot->transaction);
+    free(snapshot);
+}
+
+cairn_status db_get_sealed(db_snapshot *snapshot, const char *key, bytes *sealed,
+                           cairn_error *error) {
+    MDB_val name = env_key(key), value = {0};
+    int code = snapshot->transaction ? mdb_get(snapshot->transaction, snapshot->keys, &name, &value)
+                                     : MDB_NOTFOUND;
+    *sealed = (bytes){value.mv_data, value.mv_size};
+    if (code == MDB_NOTFOUND)
+        return FAIL(error, CAIRN_MISSING, "the database has no %s", key);
+    return code == 0 ? CAIRN_OK : env_failure(db_path(snapshot->database), code, error);
+}
+
+cairn_status db_get(db_snapshot *snapshot, const char *key, bytes *payload, cairn_error *error) {
+    bytes sealed;
+    TRY(db_get_sealed(snapshot, key, &sealed, error));
+    return seal_check(key, sealed, payload, error);
+}
+
+cairn_status db_get_message(db_snapshot *snapshot, const char *key,
+                            const ProtobufCMessageDescriptor *type, void *message,
+                            cairn_error *error) {
+    bytes payload;
+    TRY(db_get(snapshot, key, &payload, error));
+    ProtobufCMessage *unpacked = protobuf_c_message_unpack(type, NULL, payload.size, payload.data);
+    memcpy(message, &unpacked, sizeof unpacked);
+    if (!unpacked)
+        return FAIL(error, CAIRN_DAMAGED, "the record %s is damaged: it is no %s", key, type->name);
+    return CAIRN_OK;
+}
+
+cairn_status db_scan(db_snapshot *snapshot, const char *prefix, db_visitor *visit, void *context,
+                     cairn_error *error) {
+    if (!snapshot->transaction)
+        return CAIRN_OK;
+    MDB_cursor *cursor = NULL;
+    MDB_val name = env_key(prefix), value;
+    size_t length = name.mv_size;
+    cairn_status status = CAIRN_OK;
+    int code = mdb_cursor_open(snapshot->transaction, snapshot->keys, &cursor);
+    for (MDB_cursor_op step = length ? MDB_SET_RANGE : MDB_FIRST; code == 0 && status == CAIRN_OK;
+         step = MDB_NEXT) {
+        code = mdb_cursor_get(cursor, &name, &value, step);
+        if (code != 0 || name.mv_size < length || memcmp(name.mv_data, prefix, length) != 0)
+            break;
+        db_key key = db_key_of("%.*s", (int)name.mv_size, (const char *)name.mv_data);
+        status = visit(context, key.text, (bytes){value.mv_data, value.mv_size}, error);
+    }
+    mdb_cursor_close(cursor);
+    if (code != 0 && code != MDB_NOTFOUND)
+        return env_failure(db_path(snapshot->database), code, error);
+    return status;
+}
+
+static int apply(MDB_txn *transaction, MDB_dbi keys, const db_change *change) {
+    MDB_val name = env_key(change->key);
+    MDB_val value = {change->sealed.size, (void *)change->sealed.data};
+    if (value.mv_data)
+        return mdb_put(transaction, keys, &name, &value, 0);
+    int code = mdb_del(transaction, keys, &name, NULL);
+    return code == MDB_NOTFOUND ? 0 : code;
+}
+
+cairn_status db_commit(db *database, const db_change *changes, size_t count, cairn_error *error) {
+    if (database->mode == DB_READ)
+        return FAIL(error, CAIRN_FAILED, "%s is open for reading only", db_path(database));
+    mdb_reader_check(database->env, NULL); /* a killed reader would pin freed pages for ever */
+    MDB_txn *transaction;
+    MDB_dbi keys;
+    int code = env_begin(database->env, 0, &transaction, &keys);
+    if (code != 0)
+        return env_failure(db_path(database), code, error);
+    for (size_t i = 0; i < count && code == 0; i++)
+        code = apply(transaction, keys, &changes[i]);
+    if (code == 0)
+        code = mdb_txn_commit(transaction);
+    else
+        mdb_txn_abort(transaction);
+    return code == 0 ? CAIRN_OK : env_failure(db_path(database), code, error);
+}

@@ -1,0 +1,135 @@
+#include "core/store/env.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include "core/base/array.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+
+/* Every opener asks for the same number, since the first one sizes the table for all. */
+enum {
+    MAX_READERS = 4096
+};
+
+cairn_status env_make_folder(const char *path, unsigned permissions, cairn_error *error) {
+    char folder[PATH_MAX];
+    if (snprintf(folder, sizeof folder, "%s/", path) >= (int)sizeof folder)
+        return FAIL(error, CAIRN_BAD_INPUT, "the path %.60s... is too long", path);
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(folder, permissions) != 0 && errno != EEXIST)
+            return FAIL(error, CAIRN_FAILED, "cannot create %s: %s", folder, strerror(errno));
+        *slash = '/';
+    }
+    return CAIRN_OK;
+}
+
+void env_describe(const char *path, int code, cairn_error *error) {
+    /* LMDB reports a short write as EIO. */
+    if (code == ENOSPC || code == EDQUOT || (code == EIO && machine_free_disk(path) < 64 * MIB))
+        error_format(
+            error,
+            "the disk that holds %s is full; free some space and run the same command to resume",
+            path);
+    else if (env_is_damage(code))
+        error_format(error, "%s/data.mdb is damaged (%s)", path, mdb_strerror(code));
+    else
+        error_format(error, "cannot use %s: %s", path, mdb_strerror(code));
+}
+
+/* The name of the file system if it is one on which LMDB's locks and shared map are unsafe. */
+static const char *network_file_system(const struct statfs *disk) {
+    static const struct {
+        uint32_t magic;
+        const char *name;
+    } known[] = {{0x6969, "NFS"},        {0x0bd00bd0, "Lustre"}, {0x47504653, "GPFS"},
+                 {0x19830326, "BeeGFS"}, {0x00c36400, "CephFS"}, {0xff534d42, "CIFS"},
+                 {0xfe534d42, "SMB"},    {0x5346414f, "AFS"},    {0xaad7aaea, "PanFS"}};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if ((uint32_t)disk->f_type == known[i].magic)
+            return known[i].name;
+    return NULL;
+}
+
+/* LMDB asserts on pages that make no sense. That is damage, like a fault in the map. */
+static void on_assertion(MDB_env *env, const char *message) {
+    (void)env;
+    (void)message;
+    raise(SIGBUS);
+}
+
+static int open_with_map(const char *path, unsigned flags, size_t map_size, MDB_env **env) {
+    int code = mdb_env_create(env);
+    if (code != 0)
+        return code;
+    mdb_env_set_assert(*env, on_assertion);
+    mdb_env_set_maxreaders(*env, MAX_READERS);
+    mdb_env_set_mapsize(*env, round_up(map_size, MIB));
+    code = mdb_env_open(*env, path, flags | MDB_NOTLS | MDB_NORDAHEAD, 0666);
+    if (code != 0) {
+        mdb_env_close(*env);
+        *env = NULL;
+    }
+    return code;
+}
+
+/* Reading past the end of a mapped file raises SIGBUS, so look before anything is read. */
+static cairn_status check_length(const char *path, MDB_env *env, cairn_error *error) {
+    MDB_envinfo info;
+    MDB_stat pages;
+    struct stat file;
+    int descriptor;
+    if (mdb_env_info(env, &info) != 0 || mdb_env_stat(env, &pages) != 0 ||
+        mdb_env_get_fd(env, &descriptor) != 0 || fstat(descriptor, &file) != 0)
+        return env_failure(path, errno, error);
+    uint64_t needed = (info.me_last_pgno + 1) * pages.ms_psize;
+    if ((uint64_t)file.st_size >= needed)
+        return CAIRN_OK;
+    return FAIL(error, CAIRN_DAMAGED,
+                "%s/data.mdb is truncated: it has %s bytes of %s; copy it again or build it anew",
+                path, units_count(file.st_size).text, units_count(needed).text);
+}
+
+cairn_status env_open(const char *path, unsigned flags, size_t map_size, MDB_env **env,
+                      cairn_error *error) {
+    struct statfs disk;
+    if (statfs(path, &disk) != 0)
+        return env_failure(path, errno, error);
+    const char *network = network_file_system(&disk);
+    if (network && !(flags & MDB_RDONLY))
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "%s is on %s, where LMDB cannot write safely; give --db a folder on a local "
+                    "disk, and copy the result",
+                    path, network);
+    if (network)
+        flags |= MDB_NOLOCK;
+
+    /* The map is address space alone, but even that can be limited. */
+    size_t size = map_size ? map_size : MIN(disk.f_blocks * disk.f_bsize + GIB, 16384 * GIB);
+    int code = open_with_map(path, flags, size, env);
+    while (!map_size && (code == ENOMEM || code == EINVAL) && (size /= 2) >= 64 * MIB)
+        code = open_with_map(path, flags, size, env);
+    if (code != 0)
+        return env_failure(path, code, error);
+
+    cairn_status status = check_length(path, *env, error);
+    if (status != CAIRN_OK) {
+        mdb_env_close(*env);
+        *env = NULL;
+    }
+    return status;
+}
+
+int env_begin(MDB_env *env, unsigned flags, MDB_txn **transaction, MDB_dbi *keys) {
+    int code = mdb_txn_begin(env, NULL, flags, transaction);
+    if (code == MDB_READERS_FULL && mdb_reader_check(env, NULL) == 0)
+        code = mdb_txn_begin(env, NULL, flags, transaction);
+    if (code == 0 && (code = mdb_dbi_open(*transaction, NULL, 0, keys)) != 0)
+        mdb_txn_abort(*transaction);
+    return code;
+}

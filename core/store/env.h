@@ -1,0 +1,42 @@
+/* Opening an LMDB environment safely: what the database and a host's disposable stores share. */
+#ifndef CORE_STORE_ENV_H
+#define CORE_STORE_ENV_H
+
+#include <lmdb.h>
+
+#include "core/base/bytes.h"
+#include "core/base/error.h"
+
+/* Creates the folder and those above it. */
+cairn_status env_make_folder(const char *path, unsigned permissions, cairn_error *error);
+
+/* Opens the environment in the folder `path` with LMDB's `flags`. It can grow to `map_size` or, if
+ * that is 0, until the file system is full. A file that was cut short is CAIRN_DAMAGED, and a
+ * writable one on a network file system is refused. */
+cairn_status env_open(const char *path, unsigned flags, size_t map_size, MDB_env **env,
+                      cairn_error *error);
+
+/* Begins a transaction on the environment's one key space. Returns LMDB's code. */
+int env_begin(MDB_env *env, unsigned flags, MDB_txn **transaction, MDB_dbi *keys);
+
+static inline bool env_is_damage(int code) {
+    return code == MDB_INVALID || code == MDB_CORRUPTED || code == MDB_PAGE_NOTFOUND ||
+           code == MDB_VERSION_MISMATCH || code == MDB_INCOMPATIBLE || code == MDB_CURSOR_FULL ||
+           code == MDB_BAD_TXN;
+}
+
+void env_describe(const char *path, int code, cairn_error *error);
+
+/* Turns LMDB's `code` into a status and a message about the environment at `path`. */
+static inline cairn_status env_failure(const char *path, int code, cairn_error *error) {
+    env_describe(path, code, error);
+    return env_is_damage(code)        ? CAIRN_DAMAGED
+           : code == MDB_READERS_FULL ? CAIRN_BUSY
+                                      : CAIRN_FAILED;
+}
+
+static inline MDB_val env_key(const char *key) {
+    return (MDB_val){strlen(key), (void *)key};
+}
+
+#endif

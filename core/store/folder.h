@@ -1,0 +1,23 @@
+/* A database's folder: telling it from any other, and the locks that keep its users apart. */
+#ifndef CORE_STORE_FOLDER_H
+#define CORE_STORE_FOLDER_H
+
+#include <limits.h>
+
+#include "core/store/db.h"
+
+typedef struct {
+    char path[PATH_MAX];
+    bool has_data;
+    int lock; /* the open lock file; -1 for a reader that cannot write to it */
+} db_folder;
+
+/* Makes the folder ready for LMDB to open. Release it whether or not this succeeds. */
+cairn_status db_folder_claim(const char *path, db_mode mode, db_folder *folder, cairn_error *error);
+void db_folder_release(db_folder *folder);
+
+/* Deletes an open temporary database, so that even a kill leaves nothing behind. The folder's path
+ * becomes its parent's, which tells of the same disk. */
+void db_folder_unlink(db_folder *folder);
+
+#endif

@@ -1,0 +1,53 @@
+#include "core/store/seal.h"
+
+#include <xxhash.h>
+
+#include "core/base/array.h"
+
+enum {
+    CHECKSUM_SIZE = 8
+};
+
+static seal_view view_of(const char *key, bytes payload) {
+    return (seal_view){.payload = payload,
+                       .chunks = MAX(divide_up(payload.size, SEAL_CHUNK), 1),
+                       .seed = XXH3_64bits_withSeed(key, strlen(key), payload.size)};
+}
+
+static uint64_t checksum(const seal_view *view, size_t chunk) {
+    size_t offset = chunk * SEAL_CHUNK;
+    return XXH3_64bits_withSeed(view->payload.data + offset,
+                                MIN(view->payload.size - offset, SEAL_CHUNK), view->seed + offset);
+}
+
+void seal_append(buffer *block, const char *key) {
+    seal_view view = view_of(key, buffer_bytes(block));
+    uint8_t *checksums = buffer_extend(block, view.chunks * CHECKSUM_SIZE);
+    view.payload.data = block->data;
+    for (size_t chunk = 0; checksums && chunk < view.chunks; chunk++)
+        store_u64(checksums + chunk * CHECKSUM_SIZE, checksum(&view, chunk));
+}
+
+cairn_status seal_open(const char *key, bytes sealed, seal_view *view, cairn_error *error) {
+    size_t chunks = divide_up(sealed.size, SEAL_CHUNK + CHECKSUM_SIZE);
+    if (sealed.size < MAX(chunks, 1) * CHECKSUM_SIZE)
+        return seal_damaged(key, error);
+    *view = view_of(key, (bytes){sealed.data, sealed.size - chunks * CHECKSUM_SIZE});
+    return view->chunks == chunks ? CAIRN_OK : seal_damaged(key, error);
+}
+
+bool seal_chunk_is_sound(const seal_view *view, size_t chunk) {
+    const uint8_t *checksums = view->payload.data + view->payload.size;
+    return load_u64(checksums + chunk * CHECKSUM_SIZE) == checksum(view, chunk);
+}
+
+cairn_status seal_check(const char *key, bytes sealed, bytes *payload, cairn_error *error) {
+    seal_view view = {0};
+    TRY(seal_open(key, sealed, &view, error));
+    for (size_t chunk = 0; chunk < view.chunks; chunk++)
+        if (!seal_chunk_is_sound(&view, chunk))
+            return seal_damaged(key, error);
+    if (payload)
+        *payload = view.payload;
+    return CAIRN_OK;
+}

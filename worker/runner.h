@@ -1,0 +1,52 @@
+/* The contract between a worker, which knows no game, and a runner, which turns one kind of job
+ * and its input blocks into output blocks and a summary.
+ *
+ * worker/runners/NAME.c defines `const runner_type NAME_runner`. */
+#ifndef WORKER_RUNNER_H
+#define WORKER_RUNNER_H
+
+#include "core/store/db.h"
+
+typedef struct {
+    int threads;
+    uint64_t memory;   /* the worker's budget */
+    db *database;      /* the coordinator's, for reading, if this worker can see it; else NULL */
+    const char *store; /* the host's folder for disposable environments; may not exist yet */
+} runner_host;
+
+typedef struct job job;
+
+typedef struct {
+    const char *name;
+
+    /* Optional. Makes the state that the worker's threads share, before a task's first job. It is
+     * closed when the task has ended, or the worker does, and no job is running. */
+    cairn_status (*open)(const runner_host *host, void **state, cairn_error *error);
+    void (*close)(void *state);
+
+    /* Called from several threads at once, unless the job is a JOB_TEAM. A failure fails the task,
+     * except that nothing is sent for a cancelled job. */
+    cairn_status (*run)(void *state, job *work, cairn_error *error);
+} runner_type;
+
+bytes job_spec(const job *work);
+/* Which of the worker's threads is running the job, from 0. */
+int job_thread(const job *work);
+
+/* The rest are safe from any thread of the job's. */
+
+/* The checked payload of one of the job's inputs, valid until `run` returns. */
+cairn_status job_input(job *work, const char *key, bytes *payload, cairn_error *error);
+
+/* Seals `payload` and takes it over, leaving it zeroed. A scratch block is not committed. */
+cairn_status job_output(job *work, const char *key, buffer *payload, bool scratch,
+                        cairn_error *error);
+/* The result's summary, for the plan. */
+void job_summarise(job *work, const ProtobufCMessage *summary);
+/* Sends the plan an interim report, without waiting. */
+void job_report(job *work, const ProtobufCMessage *report);
+
+/* Cheap. Long jobs poll it, and return CAIRN_INTERRUPTED once it is true. */
+bool job_cancelled(const job *work);
+
+#endif
