@@ -1,0 +1,195 @@
+#include "core/peg/board.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "core/base/array.h"
+#include "core/peg/named.h"
+
+typedef struct {
+    int row, column;
+} cell;
+
+int peg_hole_at(const peg_board *board, int row, int column) {
+    if (row < 0 || row >= board->rows || column < 0 || column >= board->columns ||
+        !peg_has(board->shape.rows[row], column))
+        return PEG_NONE;
+    return board->row_start[row] + peg_count(board->shape.rows[row] & (peg_bit(column) - 1));
+}
+
+static cairn_status place_holes(const peg_shape *shape, peg_board *board, cairn_error *error) {
+    int holes = 0, top = 0;
+    uint64_t columns = 0;
+    for (int row = 0; row < PEG_MAX_SIDE; row++) {
+        holes += peg_count(shape->rows[row]);
+        columns |= shape->rows[row];
+        top += holes == 0;
+    }
+    if (holes == 0)
+        return FAIL(error, CAIRN_BAD_INPUT, "the board has no holes");
+    if (holes > PEG_MAX_HOLES)
+        return FAIL(error, CAIRN_BAD_INPUT, "the board has %d holes; the limit is %d", holes,
+                    PEG_MAX_HOLES);
+    board->shape.lattice = shape->lattice;
+    for (int row = 0; board->holes < holes; row++) {
+        board->rows = row + 1;
+        board->row_start[row] = board->holes;
+        board->shape.rows[row] = shape->rows[top + row] >> peg_first(columns);
+        for (uint64_t left = board->shape.rows[row]; left; left &= left - 1) {
+            board->all |= peg_bit(board->holes);
+            board->row[board->holes] = row;
+            board->column[board->holes++] = peg_first(left);
+            board->columns = MAX(board->columns, peg_first(left) + 1);
+        }
+    }
+    return CAIRN_OK;
+}
+
+static void add_to_lane(peg_board *board, const peg_jump *jump) {
+    uint64_t flips = jump->flips >> jump->from;
+    int lane = 0;
+    while (lane < board->lane_count && board->lanes[lane].flips != flips)
+        lane++;
+    if (lane == board->lane_count)
+        board->lanes[board->lane_count++] = (peg_lane){
+            .flips = flips, .middle = jump->over - jump->from, .end = jump->to - jump->from};
+    board->lanes[lane].firsts |= peg_bit(jump->from);
+}
+
+static void find_jumps(peg_board *board) {
+    static const cell steps[PEG_MAX_DIRECTIONS] = {{-1, -1}, {-1, 0}, {0, -1},
+                                                   {0, 1},   {1, 0},  {1, 1}};
+    for (int from = 0; from < board->holes; from++) {
+        int row = board->row[from], column = board->column[from];
+        for (const cell *step = steps; step < steps + PEG_MAX_DIRECTIONS; step++) {
+            int over = peg_hole_at(board, row + step->row, column + step->column);
+            int to = peg_hole_at(board, row + 2 * step->row, column + 2 * step->column);
+            if (over == PEG_NONE || to == PEG_NONE ||
+                (step->row == step->column && board->shape.lattice == PEG_SQUARE))
+                continue;
+            peg_jump *jump = &board->jumps[board->jump_count++];
+            *jump = (peg_jump){peg_bit(from) | peg_bit(over) | peg_bit(to), from, over, to};
+            if (from < to)
+                add_to_lane(board, jump);
+        }
+        board->first_jump[from + 1] = board->jump_count;
+    }
+}
+
+/* A quarter turn of the square lattice, or a sixth of the triangular. */
+static cell turn(peg_lattice lattice, cell at) {
+    return (cell){at.column, lattice == PEG_SQUARE ? -at.row : at.column - at.row};
+}
+
+/* Records a new symmetry if the holes, moved to `cells`, can be slid back onto the board. */
+static void try_symmetry(peg_board *board, const cell *cells) {
+    cell corner = {INT_MAX, INT_MAX};
+    for (int hole = 0; hole < board->holes; hole++)
+        corner = (cell){MIN(corner.row, cells[hole].row), MIN(corner.column, cells[hole].column)};
+    uint8_t images[PEG_MAX_HOLES] = {0};
+    for (int hole = 0; hole < board->holes; hole++) {
+        int image =
+            peg_hole_at(board, cells[hole].row - corner.row, cells[hole].column - corner.column);
+        if (image == PEG_NONE)
+            return;
+        images[hole] = image;
+    }
+    for (int known = 0; known < board->symmetry_count; known++)
+        if (memcmp(board->symmetries[known], images, sizeof images) == 0)
+            return;
+    memcpy(board->symmetries[board->symmetry_count++], images, sizeof images);
+}
+
+static void find_symmetries(peg_board *board) {
+    int turns = board->shape.lattice == PEG_SQUARE ? 4 : 6;
+    for (int mirrored = 0; mirrored < 2; mirrored++) {
+        cell cells[PEG_MAX_HOLES];
+        for (int hole = 0; hole < board->holes; hole++)
+            cells[hole] = mirrored ? (cell){board->column[hole], board->row[hole]}
+                                   : (cell){board->row[hole], board->column[hole]};
+        for (int i = 0; i < turns; i++) {
+            try_symmetry(board, cells);
+            for (int hole = 0; hole < board->holes; hole++)
+                cells[hole] = turn(board->shape.lattice, cells[hole]);
+        }
+    }
+}
+
+/* Give the diagonals three colours in turn. A jump flips one hole of each colour, so it keeps the
+ * parity of the pegs on any two colours. The square lattice has diagonals both ways. */
+static void find_classes(peg_board *board) {
+    for (int hole = 0; hole < board->holes; hole++) {
+        int colours[2] = {(board->row[hole] + board->column[hole]) % 3,
+                          (2 * board->row[hole] + board->column[hole]) % 3};
+        for (int i = 0; i < (board->shape.lattice == PEG_SQUARE ? 4 : 2); i++)
+            if (colours[i / 2] != i % 2)
+                board->class_masks[i] |= peg_bit(hole);
+    }
+}
+
+cairn_status peg_board_from_shape(const peg_shape *shape, peg_board *board, cairn_error *error) {
+    memset(board, 0, sizeof *board);
+    TRY(place_holes(shape, board, error));
+    find_jumps(board);
+    find_symmetries(board);
+    find_classes(board);
+    const peg_named *named = peg_named_with_shape(&board->shape);
+    board->name = named ? named->name : NULL;
+    return CAIRN_OK;
+}
+
+bool peg_shape_equal(const peg_shape *a, const peg_shape *b) {
+    return a->lattice == b->lattice && memcmp(a->rows, b->rows, sizeof a->rows) == 0;
+}
+
+int peg_jump_between(const peg_board *board, int from, int to) {
+    for (int jump = board->first_jump[from]; jump < board->first_jump[from + 1]; jump++)
+        if (board->jumps[jump].to == to)
+            return jump;
+    return PEG_NONE;
+}
+
+int peg_jump_leading(const peg_board *board, uint64_t position, uint64_t child) {
+    uint64_t left = position & ~child;
+    int to = peg_first(child & ~position), first = peg_first(left);
+    return peg_jump_between(board, first < to ? first : peg_first(left & (left - 1)), to);
+}
+
+int peg_legal_jumps(const peg_board *board, uint64_t position, int jumps[PEG_MAX_JUMPS]) {
+    int count = 0;
+    for (int jump = 0; jump < board->jump_count; jump++)
+        if (peg_jump_is_legal(&board->jumps[jump], position))
+            jumps[count++] = jump;
+    return count;
+}
+
+int peg_class(const peg_board *board, uint64_t position) {
+    int bits = 0;
+    for (int i = 0; i < PEG_CLASS_BITS; i++)
+        bits |= __builtin_parityll(position & board->class_masks[i]) << i;
+    return bits;
+}
+
+uint64_t peg_image(const peg_board *board, int symmetry, uint64_t position) {
+    uint64_t image = 0;
+    for (; position; position &= position - 1)
+        image |= peg_bit(board->symmetries[symmetry][peg_first(position)]);
+    return image;
+}
+
+unsigned peg_symmetries_keeping(const peg_board *board, uint64_t position) {
+    unsigned group = 0;
+    for (int symmetry = 0; symmetry < board->symmetry_count; symmetry++)
+        if (peg_image(board, symmetry, position) == position)
+            group |= 1U << symmetry;
+    return group;
+}
+
+uint64_t peg_canonical(const peg_board *board, unsigned group, uint64_t position) {
+    uint64_t least = position;
+    for (; group; group &= group - 1) {
+        uint64_t image = peg_image(board, peg_first(group), position);
+        least = MIN(least, image);
+    }
+    return least;
+}

@@ -1,0 +1,25 @@
+#include "core/peg/problem.h"
+
+int peg_finishes(const peg_board *board, uint64_t goal, uint64_t position,
+                 uint64_t finishes[PEG_MAX_HOLES]) {
+    int count = 0, wanted = peg_class(board, position);
+    for (int i = 0; i < (goal == PEG_ANYWHERE ? board->holes : 1); i++) {
+        uint64_t finish = goal == PEG_ANYWHERE ? peg_bit(i) : goal;
+        if (peg_class(board, finish) == wanted)
+            finishes[count++] = finish;
+    }
+    return count;
+}
+
+uint64_t peg_line_end(const peg_board *board, uint64_t start, const peg_line *line) {
+    for (int i = 0; i < line->count; i++)
+        start ^= board->jumps[line->jumps[i]].flips;
+    return start;
+}
+
+int peg_line_moves(const peg_board *board, const peg_line *line) {
+    int moves = 0;
+    for (int i = 0; i < line->count; i++)
+        moves += i == 0 || board->jumps[line->jumps[i]].from != board->jumps[line->jumps[i - 1]].to;
+    return moves;
+}

@@ -1,0 +1,24 @@
+/* Reading a problem from named parameters, as the command line, the library and the servers give
+ * them: board, lattice, position, vacate, pegs, moves, finish, numbering and peg-char.
+ *
+ * No parameter names a file: `board` is a name or a drawing. */
+#ifndef CORE_PEG_REQUEST_H
+#define CORE_PEG_REQUEST_H
+
+#include "core/base/params.h"
+#include "core/peg/notation.h"
+#include "core/peg/problem.h"
+
+typedef struct {
+    peg_problem problem; /* its start is the position after `moves` */
+    uint64_t origin;     /* the position before them */
+    peg_line played;
+    peg_numbering numbering;
+} peg_request;
+
+cairn_status peg_request_read(const params *given, peg_request *request, cairn_error *error);
+
+/* The same without a start, which is left as the board's usual one even if that has no vacancy. */
+cairn_status peg_request_read_goal(const params *given, peg_request *request, cairn_error *error);
+
+#endif
