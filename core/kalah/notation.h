@@ -1,0 +1,26 @@
+/* Kalah positions and moves as people write them. docs/kalah.md has the notation. */
+#ifndef CORE_KALAH_NOTATION_H
+#define CORE_KALAH_NOTATION_H
+
+#include "core/kalah/game.h"
+
+/* Reads the rules, the start and the moves, and plays them. The start is `position` or, if that is
+ * NULL, the parameter of that name, or else `seeds`. No start, or two, is refused. */
+cairn_status kalah_game_from_params(const params *given, const char *position, kalah_game *game,
+                                    cairn_error *error);
+
+/* The same in two steps: the game before the moves, then the moves, which are checked against it.
+ */
+cairn_status kalah_start_from_params(const params *given, const char *position, kalah_game *start,
+                                     cairn_error *error);
+cairn_status kalah_moves_from_params(const params *given, const kalah_game *start,
+                                     kalah_line *moves, cairn_error *error);
+
+typedef struct {
+    char text[96];
+} kalah_game_text;
+
+/* "4 4 4 4 4 4 0 4 4 4 4 4 4 0 south" */
+kalah_game_text kalah_game_name(const kalah_game *game);
+
+#endif
