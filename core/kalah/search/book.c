@@ -1,0 +1,97 @@
+#include "core/kalah/search/book.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "schema/kalah_search.pb-c.h"
+
+db_key kalah_book_key(const kalah_rules *rules, kalah_position position) {
+    db_key key = db_key_of(KALAH_BOOK_PREFIX "%s", kalah_rules_name(rules).text);
+    char *end = key.text + strlen(key.text);
+    const kalah_row rows[] = {position.mover, position.waiter};
+    for (int side = 0; side < 2; side++)
+        for (int pit = 0; pit < rules->pits; pit++)
+            end += sprintf(end, "%c%d", pit ? ',' : '/', kalah_row_pit(rows[side], pit));
+    return key;
+}
+
+static bool parse_rules(const char *key, kalah_rules *rules) {
+    const char *name = key + strlen(KALAH_BOOK_PREFIX);
+    rules->pits = name[0] - '0';
+    if (rules->pits < 1 || rules->pits > KALAH_MAX_PITS)
+        return false;
+    for (rules->capture = 0; kalah_capture_names[rules->capture]; rules->capture++)
+        for (rules->end = 0; kalah_end_names[rules->end]; rules->end++) {
+            kalah_rules_text candidate = kalah_rules_name(rules);
+            if (strncmp(name, candidate.text, strlen(candidate.text)) == 0)
+                return true;
+        }
+    return false;
+}
+
+/* Reads loosely, then insists that what it read has just this key. */
+static bool parse_key(const char *key, kalah_rules *rules, kalah_position *position) {
+    if (strncmp(key, KALAH_BOOK_PREFIX, strlen(KALAH_BOOK_PREFIX)) != 0 || !parse_rules(key, rules))
+        return false;
+    char *at = strchr(key + strlen(KALAH_BOOK_PREFIX), '/');
+    kalah_row rows[2] = {0};
+    int stones = 0;
+    for (int i = 0; at && *at && i < 2 * rules->pits; i++) {
+        uint8_t count = (uint8_t)strtoul(at + 1, &at, 10);
+        rows[i / rules->pits] |= (kalah_row)count << 8 * (i % rules->pits);
+        stones += count;
+    }
+    *position = (kalah_position){rows[0], rows[1]};
+    return stones <= KALAH_MAX_STONES && strcmp(key, kalah_book_key(rules, *position).text) == 0;
+}
+
+void kalah_book_encode(kalah_book_entry entry, buffer *payload) {
+    Cairn__KalahBookEntry message = CAIRN__KALAH_BOOK_ENTRY__INIT;
+    message.lower = (uint32_t)entry.bounds.lower;
+    message.upper = (uint32_t)entry.bounds.upper;
+    message.split = entry.split;
+    buffer_pack(payload, &message.base);
+}
+
+static cairn_status decode_entry(const char *key, bytes payload, int stones,
+                                 kalah_book_entry *entry, cairn_error *error) {
+    Cairn__KalahBookEntry *message =
+        cairn__kalah_book_entry__unpack(NULL, payload.size, payload.data);
+    bool sound = message && message->lower <= message->upper && message->upper <= (uint32_t)stones;
+    if (sound)
+        *entry = (kalah_book_entry){{(int)message->lower, (int)message->upper}, message->split};
+    cairn__kalah_book_entry__free_unpacked(message, NULL);
+    if (!sound)
+        return FAIL(error, CAIRN_DAMAGED, "the record %s is damaged: its bounds are impossible",
+                    key);
+    return CAIRN_OK;
+}
+
+cairn_status kalah_book_decode(const char *key, bytes payload, kalah_book_record *record,
+                               cairn_error *error) {
+    if (!parse_key(key, &record->rules, &record->position))
+        return FAIL(error, CAIRN_DAMAGED, "the key %s is damaged: it names no Kalah position", key);
+    return decode_entry(key, payload, kalah_stones(record->position), &record->entry, error);
+}
+
+cairn_status kalah_book_get(db_snapshot *snapshot, const kalah_rules *rules,
+                            kalah_position position, kalah_book_entry *entry, cairn_error *error) {
+    *entry = (kalah_book_entry){kalah_bounds_plain(rules, position), false};
+    db_key key = kalah_book_key(rules, position);
+    bytes payload;
+    cairn_status status = db_get(snapshot, key.text, &payload, error);
+    if (status != CAIRN_OK)
+        return status == CAIRN_MISSING ? CAIRN_OK : status;
+    return decode_entry(key.text, payload, kalah_stones(position), entry, error);
+}
+
+cairn_status kalah_book_merge(const kalah_rules *rules, kalah_position position,
+                              kalah_book_entry *into, kalah_book_entry from, cairn_error *error) {
+    kalah_bounds both = kalah_bounds_merge(into->bounds, from.bounds);
+    if (both.lower > both.upper)
+        return FAIL(error, CAIRN_DAMAGED,
+                    "the bounds on %s conflict: the mover takes at least %d stones, yet at most %d",
+                    kalah_book_key(rules, position).text, both.lower, both.upper);
+    *into = (kalah_book_entry){both, into->split || from.split};
+    return CAIRN_OK;
+}

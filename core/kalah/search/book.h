@@ -1,0 +1,43 @@
+/* The book: bounds that searches have proven, kept in the database. It is both their checkpoint and
+ * the opening book. schema/kalah-search.md has the format. */
+#ifndef CORE_KALAH_SEARCH_BOOK_H
+#define CORE_KALAH_SEARCH_BOOK_H
+
+#include "core/kalah/search/bounds.h"
+#include "core/store/db.h"
+
+/* Every key of every rule set's book starts so. */
+#define KALAH_BOOK_PREFIX "kalah/book-"
+
+typedef struct {
+    kalah_bounds bounds;
+    bool split; /* a hint: searching it ran long, so start from its children */
+} kalah_book_entry;
+
+/* Looks up what is proven of the mover's take. A position that the book lacks gets
+ * kalah_bounds_plain. Safe from any thread, each with a snapshot of its own.
+ *
+ * Along a solved position's best line, as far as a table, every position is exact. */
+cairn_status kalah_book_get(db_snapshot *snapshot, const kalah_rules *rules,
+                            kalah_position position, kalah_book_entry *entry, cairn_error *error);
+
+/* Adds what `from` says to `into`. CAIRN_DAMAGED if they contradict each other. */
+cairn_status kalah_book_merge(const kalah_rules *rules, kalah_position position,
+                              kalah_book_entry *into, kalah_book_entry from, cairn_error *error);
+
+/* The records themselves, for writing, checking and merging databases. */
+
+db_key kalah_book_key(const kalah_rules *rules, kalah_position position);
+void kalah_book_encode(kalah_book_entry entry, buffer *payload);
+
+typedef struct {
+    kalah_rules rules;
+    kalah_position position;
+    kalah_book_entry entry;
+} kalah_book_record;
+
+/* CAIRN_DAMAGED unless the key and the payload are well formed and the bounds are possible. */
+cairn_status kalah_book_decode(const char *key, bytes payload, kalah_book_record *record,
+                               cairn_error *error);
+
+#endif
