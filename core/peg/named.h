@@ -4,6 +4,9 @@
 
 #include "core/peg/board.h"
 
+#define PEG_BOARD_NAMES                                                                            \
+    "english, french, asymmetric, diamond, wiegleb, square6, triangle4 to triangle10, hexagon"
+
 typedef struct {
     const char *name;
     peg_lattice lattice;

@@ -17,10 +17,11 @@ typedef enum {
 
 /* Returned by value, so that `peg_hole_name(board, hole).text` can be an argument of printf. */
 typedef struct {
-    char text[16];
+    char text[24];
 } peg_name;
 
-peg_name peg_column_name(int column); /* a to z, then aa, ab and so on */
+peg_name peg_board_title(const peg_board *board); /* "the english board", or "this board" */
+peg_name peg_column_name(int column);             /* a to z, then aa, ab and so on */
 peg_name peg_hole_name(const peg_board *board, int hole);
 peg_name peg_jump_name(const peg_board *board, int jump);
 /* Appends "d2,c3", with `separator` in place of the comma. */

@@ -21,4 +21,7 @@ cairn_status peg_request_read(const params *given, peg_request *request, cairn_e
 /* The same without a start, which is left as the board's usual one even if that has no vacancy. */
 cairn_status peg_request_read_goal(const params *given, peg_request *request, cairn_error *error);
 
+/* Whether the value of `board` is to be read as a drawing: it has a line end, or only marks. */
+bool peg_board_is_drawing(const char *text);
+
 #endif

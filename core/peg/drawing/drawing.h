@@ -1,0 +1,20 @@
+/* Reading drawings as people type and paste them. docs/peg.md lists the forms. */
+#ifndef CORE_PEG_DRAWING_DRAWING_H
+#define CORE_PEG_DRAWING_DRAWING_H
+
+#include "core/peg/board.h"
+#include "core/peg/drawing/sketch.h"
+
+/* Reads a position by matching its rows to those of `board`. */
+cairn_status peg_read_position(const peg_board *board, const char *text, peg_mark_choice choice,
+                               uint64_t *position, cairn_error *error);
+
+/* Reads a board, and the position on it, from where the marks stand. */
+cairn_status peg_read_board(const char *text, peg_lattice lattice, peg_mark_choice choice,
+                            peg_board *board, uint64_t *position, cairn_error *error);
+
+/* The shape that a sketch's marks make, leaving out `_`. */
+cairn_status peg_sketch_shape(const peg_sketch *sketch, peg_lattice lattice, const char *prefix,
+                              peg_shape *shape, cairn_error *error);
+
+#endif

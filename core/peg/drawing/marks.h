@@ -1,0 +1,51 @@
+/* The characters that people draw boards with, and what each may mean. */
+#ifndef CORE_PEG_DRAWING_MARKS_H
+#define CORE_PEG_DRAWING_MARKS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/base/error.h"
+
+/* A Unicode code point. */
+typedef uint32_t peg_mark;
+
+enum {
+    PEG_MARK_BLANK = ' ', /* a framed cell with nothing in it */
+    PEG_MARK_INVALID = 0xfffd
+};
+
+/* Reads one UTF-8 character, or one byte that is none, and moves past it. */
+peg_mark peg_mark_next(const char **text);
+/* Quoted, for a message. */
+typedef struct {
+    char text[16];
+} peg_mark_text;
+peg_mark_text peg_mark_quote(peg_mark mark);
+
+static inline peg_mark peg_mark_fold(peg_mark mark) {
+    return mark >= 'A' && mark <= 'Z' ? mark - 'A' + 'a' : mark;
+}
+
+bool peg_mark_is_space(peg_mark mark);
+bool peg_mark_is_invisible(peg_mark mark);
+/* Part of a frame, a quotation mark or the like: never a cell. */
+bool peg_mark_is_frame(peg_mark mark);
+/* The sides of a framed cell. A vertical bar is both. */
+bool peg_mark_opens_cell(peg_mark mark);
+bool peg_mark_closes_cell(peg_mark mark);
+/* Whether people use it for a peg or for a hole. */
+bool peg_mark_is_usual(peg_mark mark);
+
+/* How the user said to read drawings. */
+typedef struct {
+    peg_mark peg;       /* or 0 */
+    const char *prefix; /* of option names, for messages */
+} peg_mark_choice;
+
+/* Tells the pegs among the marks of `holes` holes. Refuses a third mark, and a pair that
+ * could be read either way. */
+cairn_status peg_marks_to_position(const peg_mark *marks, int holes, peg_mark_choice choice,
+                                   uint64_t *position, cairn_error *error);
+
+#endif

@@ -1,0 +1,39 @@
+/* A drawing reduced to its rows of cells: without titles, frames and labels. */
+#ifndef CORE_PEG_DRAWING_SKETCH_H
+#define CORE_PEG_DRAWING_SKETCH_H
+
+#include "core/base/array.h"
+#include "core/peg/drawing/marks.h"
+
+enum {
+    PEG_DRAWING_MAX_SIZE = 64 * 1024 /* bytes */
+};
+
+typedef struct {
+    peg_mark mark;
+    int x; /* characters from the left */
+} peg_cell;
+
+typedef struct {
+    peg_cell *cells;
+    int count;
+    int blanks_above; /* empty lines */
+    const char *text; /* where it starts in the drawing */
+} peg_row;
+
+/* Starts zeroed, but for what is marked as given. */
+typedef struct {
+    int wanted_rows; /* given: lines that may or may not be rows are dropped down to this many */
+    int blank_width; /* given: an empty framed cell of up to this width is PEG_MARK_BLANK */
+    peg_mark peg;    /* given: the user's mark for a peg, or 0 */
+
+    ARRAY(peg_row) rows;
+    int framed_width; /* of the widest framed cell that holds one mark */
+    peg_cell *cells;
+} peg_sketch;
+
+/* Finds at least one row, or fails. Free the sketch either way. */
+cairn_status peg_sketch_read(const char *text, peg_sketch *sketch, cairn_error *error);
+void peg_sketch_free(peg_sketch *sketch);
+
+#endif

@@ -1,0 +1,152 @@
+#include "core/peg/request.h"
+
+#include <strings.h>
+
+#include "core/peg/drawing/drawing.h"
+#include "core/peg/named.h"
+
+static const char *const LATTICES[] = {"square", "triangular", NULL};
+
+/* Says which parameter a failure is about. */
+static cairn_status about(const params *given, const char *name, cairn_status status,
+                          cairn_error *error) {
+    if (status == CAIRN_BAD_INPUT && error)
+        error_format(error, "%s%s: %s", params_prefix(given), name, error->message);
+    return status;
+}
+
+static cairn_status read_choice(const params *given, peg_mark_choice *choice, cairn_error *error) {
+    const char *text = params_get(given, "peg-char"), *rest = text;
+    *choice = (peg_mark_choice){.prefix = params_prefix(given)};
+    if (!text)
+        return CAIRN_OK;
+    choice->peg = *text ? peg_mark_next(&rest) : ' ';
+    if (*rest || choice->peg <= ' ' || choice->peg == PEG_MARK_INVALID || strchr(",;/", *text))
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "%speg-char must be one character that can mark a cell, not '%.20s'",
+                    choice->prefix, text);
+    return CAIRN_OK;
+}
+
+bool peg_board_is_drawing(const char *text) {
+    return strpbrk(text, "\r\n") || (*text && text[strspn(text, "xXoO01._*/ ")] == '\0');
+}
+
+static cairn_status read_board(const params *given, peg_mark_choice choice, peg_problem *problem,
+                               cairn_error *error) {
+    const char *text = params_get(given, "board");
+    const peg_named *named = text ? peg_named_find(text) : peg_named_boards;
+    int lattice = named ? (int)named->lattice : PEG_SQUARE;
+    TRY(params_choice(given, "lattice", LATTICES, &lattice, error));
+    if (named && lattice != (int)named->lattice)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "the %s board is on the %s lattice; %slattice is for a drawn %sboard",
+                    named->name, LATTICES[named->lattice], choice.prefix, choice.prefix);
+    if (named) {
+        problem->start = peg_named_board(named, &problem->board);
+        return CAIRN_OK;
+    }
+    if (!peg_board_is_drawing(text))
+        return FAIL(error, CAIRN_BAD_INPUT, "'%.60s' is not a drawing or a board's name: %s", text,
+                    PEG_BOARD_NAMES);
+    cairn_status status =
+        peg_read_board(text, lattice, choice, &problem->board, &problem->start, error);
+    return about(given, "board", status, error);
+}
+
+static cairn_status read_numbering(const params *given, peg_request *request, cairn_error *error) {
+    static const char *const names[] = {"from0", "from1", "hiq", NULL};
+    int index = -1;
+    TRY(params_choice(given, "numbering", names, &index, error));
+    request->numbering = (peg_numbering)(PEG_NUMBERING_FROM0 + index);
+    const peg_board *board = &request->problem.board;
+    if (request->numbering == PEG_NUMBERING_HIQ &&
+        (board->shape.lattice != PEG_SQUARE || board->rows != 7 || board->columns != 7))
+        return FAIL(error, CAIRN_BAD_INPUT, "the Hi-Q numbers are for the english board, not %s",
+                    peg_board_title(board).text);
+    return CAIRN_OK;
+}
+
+/* Whether text that can be read neither way was meant as holes rather than as a drawing. */
+static bool names_holes(const peg_board *board, const char *text) {
+    return !strpbrk(text, "/\n") && (strlen(text) < (size_t)board->holes || strpbrk(text, "345"));
+}
+
+static cairn_status read_goal(const char *text, peg_mark_choice choice, peg_request *request,
+                              cairn_error *error) {
+    peg_problem *problem = &request->problem;
+    problem->goal = PEG_ANYWHERE;
+    if (!text || strcasecmp(text, "any") == 0)
+        return CAIRN_OK;
+    if (peg_read_holes(&problem->board, request->numbering, text, &problem->goal, error) ==
+        CAIRN_OK)
+        return CAIRN_OK;
+    bool keep_error = names_holes(&problem->board, text);
+    TRY(peg_read_position(&problem->board, text, choice, &problem->goal,
+                          keep_error ? NULL : error));
+    if (problem->goal == 0)
+        return FAIL(error, CAIRN_BAD_INPUT, "the drawing has no pegs");
+    return CAIRN_OK;
+}
+
+cairn_status peg_request_read_goal(const params *given, peg_request *request, cairn_error *error) {
+    peg_mark_choice choice;
+    TRY(read_choice(given, &choice, error));
+    TRY(read_board(given, choice, &request->problem, error));
+    TRY(read_numbering(given, request, error));
+    request->origin = request->problem.start;
+    request->played.count = 0;
+    return about(given, "finish", read_goal(params_get(given, "finish"), choice, request, error),
+                 error);
+}
+
+static cairn_status read_drawn_start(const params *given, const char *text, peg_request *request,
+                                     cairn_error *error) {
+    const peg_board *board = &request->problem.board;
+    peg_mark_choice choice;
+    uint64_t holes;
+    TRY(read_choice(given, &choice, error));
+    cairn_status status = peg_read_position(board, text, choice, &request->origin, error);
+    if (status != CAIRN_OK && !peg_read_holes(board, request->numbering, text, &holes, NULL))
+        return FAIL(error, status, "'%.60s' is not a drawing; list holes with %svacate or %spegs",
+                    text, choice.prefix, choice.prefix);
+    return status;
+}
+
+static cairn_status read_origin(const params *given, peg_request *request, cairn_error *error) {
+    const peg_board *board = &request->problem.board;
+    const char *drawing = params_get(given, "position"), *vacate = params_get(given, "vacate"),
+               *pegs = params_get(given, "pegs"), *prefix = params_prefix(given);
+    if (!!drawing + !!vacate + !!pegs > 1)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "give the position in one way only: as a drawing, by %svacate or by %spegs",
+                    prefix, prefix);
+    if (drawing)
+        return read_drawn_start(given, drawing, request, error);
+    if (vacate || pegs) {
+        uint64_t holes = 0;
+        cairn_status status =
+            peg_read_holes(board, request->numbering, vacate ? vacate : pegs, &holes, error);
+        request->origin = vacate ? board->all ^ holes : holes;
+        return about(given, vacate ? "vacate" : "pegs", status, error);
+    }
+    if (request->origin == board->all || request->origin == 0)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "%s has no usual start; give %svacate, %spegs or a drawing",
+                    peg_board_title(board).text, prefix, prefix);
+    return CAIRN_OK;
+}
+
+cairn_status peg_request_read(const params *given, peg_request *request, cairn_error *error) {
+    peg_problem *problem = &request->problem;
+    TRY(peg_request_read_goal(given, request, error));
+    TRY(read_origin(given, request, error));
+    if (request->origin == 0)
+        return FAIL(error, CAIRN_BAD_INPUT, "the position has no pegs");
+    const char *moves = params_get(given, "moves");
+    if (moves)
+        TRY(peg_read_line(&problem->board, request->numbering, moves, request->origin,
+                          &request->played, error));
+    problem->start = peg_line_end(&problem->board, request->origin, &request->played);
+    return CAIRN_OK;
+}
