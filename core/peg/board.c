@@ -6,6 +6,8 @@
 #include "core/base/array.h"
 #include "core/peg/named.h"
 
+const char *const peg_lattice_names[] = {"square", "triangular", NULL};
+
 typedef struct {
     int row, column;
 } cell;
@@ -175,6 +177,11 @@ uint64_t peg_image(const peg_board *board, int symmetry, uint64_t position) {
     for (; position; position &= position - 1)
         image |= peg_bit(board->symmetries[symmetry][peg_first(position)]);
     return image;
+}
+
+int peg_jump_image(const peg_board *board, int symmetry, int jump) {
+    const uint8_t *images = board->symmetries[symmetry];
+    return peg_jump_between(board, images[board->jumps[jump].from], images[board->jumps[jump].to]);
 }
 
 unsigned peg_symmetries_keeping(const peg_board *board, uint64_t position) {

@@ -28,6 +28,8 @@ typedef enum {
     PEG_TRIANGULAR
 } peg_lattice;
 
+extern const char *const peg_lattice_names[]; /* ended by NULL */
+
 /* The cells of a grid that are holes: column c of row r is bit c of rows[r]. */
 typedef struct {
     peg_lattice lattice;
@@ -88,6 +90,7 @@ int peg_class(const peg_board *board, uint64_t position);
 
 /* A group of symmetries is a set of their indices: symmetry s is bit s. */
 uint64_t peg_image(const peg_board *board, int symmetry, uint64_t position);
+int peg_jump_image(const peg_board *board, int symmetry, int jump);
 unsigned peg_symmetries_keeping(const peg_board *board, uint64_t position);
 /* The least of the position's images under `group`. */
 uint64_t peg_canonical(const peg_board *board, unsigned group, uint64_t position);

@@ -5,8 +5,6 @@
 #include "core/peg/drawing/drawing.h"
 #include "core/peg/named.h"
 
-static const char *const LATTICES[] = {"square", "triangular", NULL};
-
 /* Says which parameter a failure is about. */
 static cairn_status about(const params *given, const char *name, cairn_status status,
                           cairn_error *error) {
@@ -37,11 +35,11 @@ static cairn_status read_board(const params *given, peg_mark_choice choice, peg_
     const char *text = params_get(given, "board");
     const peg_named *named = text ? peg_named_find(text) : peg_named_boards;
     int lattice = named ? (int)named->lattice : PEG_SQUARE;
-    TRY(params_choice(given, "lattice", LATTICES, &lattice, error));
+    TRY(params_choice(given, "lattice", peg_lattice_names, &lattice, error));
     if (named && lattice != (int)named->lattice)
         return FAIL(error, CAIRN_BAD_INPUT,
                     "the %s board is on the %s lattice; %slattice is for a drawn %sboard",
-                    named->name, LATTICES[named->lattice], choice.prefix, choice.prefix);
+                    named->name, peg_lattice_names[named->lattice], choice.prefix, choice.prefix);
     if (named) {
         problem->start = peg_named_board(named, &problem->board);
         return CAIRN_OK;
