@@ -1,0 +1,106 @@
+#include "core/peg/search/fewest.h"
+
+#include "core/peg/search/beam.h"
+#include "core/peg/search/solver.h"
+
+enum {
+    PEGS_FIRST_WIDTH = 16,
+    PEGS_GROWTH = 4,
+    DEPTH_NODES_PER_WIDTH = 256,
+    MOVES_FIRST_WIDTH = 256,
+    MOVES_GROWTH = 64 /* the last beam is the proof, and those before it only lower its bar */
+};
+
+/* The fewest pegs, from `at_least` up, that some position of this one's class has. */
+static int fewest_in_class(const peg_board *board, uint64_t position, int at_least) {
+    uint64_t sizes[1 << PEG_CLASS_BITS] = {1}; /* by class: bit k if it has a set of k holes */
+    for (int hole = 0; hole < board->holes; hole++) {
+        int own = peg_class(board, peg_bit(hole));
+        uint64_t before[1 << PEG_CLASS_BITS];
+        for (int i = 0; i < 1 << PEG_CLASS_BITS; i++)
+            before[i] = sizes[i];
+        for (int i = 0; i < 1 << PEG_CLASS_BITS; i++)
+            sizes[i ^ own] |= before[i] << 1;
+    }
+    uint64_t possible = sizes[peg_class(board, position)] >> at_least;
+    return possible ? at_least + peg_first(possible) : at_least;
+}
+
+/* Beams find ever longer lines until one meets the bound, or a search shows that none is longer. */
+static void lengthen(peg_depth *depth, uint64_t position, int at_least, uint64_t beam_memory,
+                     peg_budget *budget, peg_best *best) {
+    int pegs = peg_count(position);
+    peg_beam beam = {.width = PEGS_FIRST_WIDTH, .memory = beam_memory};
+    peg_beam_result result = {0};
+    for (; !best->proven && !peg_budget_is_out(budget); beam.width *= PEGS_GROWTH) {
+        if (!result.cramped)
+            result = peg_beam_run(&beam, depth->space, position, budget);
+        if (result.line.count > best->line.count)
+            best->line = result.line;
+        uint64_t end = peg_budget_narrow(budget, beam.width * DEPTH_NODES_PER_WIDTH);
+        peg_verdict better = result.complete ? PEG_NO : PEG_YES;
+        while (better == PEG_YES && pegs - best->line.count > at_least) {
+            depth->pegs = pegs - best->line.count - 1;
+            better = peg_depth_run(depth, position, budget);
+            best->line = better == PEG_YES ? depth->line : best->line;
+        }
+        budget->end = end;
+        best->proven = better != PEG_UNKNOWN;
+    }
+}
+
+static cairn_status search_pegs(const peg_board *board, uint64_t position, int at_least,
+                                uint64_t memory, peg_budget *budget, peg_best *best,
+                                cairn_error *error) {
+    peg_depth depth = {.space = peg_space_open(board, PEG_ANYWHERE, position, false),
+                       .ending = PEG_END_AT_MOST};
+    bool opened = depth.space && peg_depth_open(&depth, memory - memory / 4);
+    if (opened)
+        lengthen(&depth, position, fewest_in_class(board, position, at_least), memory / 4, budget,
+                 best);
+    peg_depth_close(&depth);
+    peg_space_close(depth.space);
+    return opened ? CAIRN_OK : OUT_OF_MEMORY(error);
+}
+
+cairn_status peg_fewest_pegs(const peg_board *board, uint64_t position, int at_least,
+                             uint64_t memory, peg_budget *budget, peg_best *best,
+                             cairn_error *error) {
+    *best = (peg_best){0};
+    if (at_least == 1) {
+        /* One peg is a goal like any other, for which there are proofs and pruning. */
+        peg_solver solver;
+        cairn_status status =
+            peg_solver_open(&solver, board, PEG_ANYWHERE, position, memory, error);
+        peg_verdict verdict = PEG_UNKNOWN;
+        if (status == CAIRN_OK)
+            verdict = peg_solver_decide(&solver, position, budget, &best->line, NULL);
+        peg_solver_close(&solver);
+        best->proven = verdict == PEG_YES;
+        if (verdict != PEG_NO)
+            return status;
+        at_least = 2;
+    }
+    return search_pegs(board, position, at_least, memory, budget, best, error);
+}
+
+cairn_status peg_fewest_moves(const peg_problem *problem, uint64_t memory, peg_budget *budget,
+                              peg_best *best, cairn_error *error) {
+    peg_space *space = peg_space_open(&problem->board, problem->goal, problem->start, true);
+    if (!space)
+        return OUT_OF_MEMORY(error);
+    peg_beam beam = {.width = MOVES_FIRST_WIDTH, .memory = memory};
+    peg_beam_result result = {0};
+    for (; !result.complete && !result.cramped; beam.width *= MOVES_GROWTH) {
+        beam.most_moves = peg_line_moves(&problem->board, &best->line) - 1;
+        result.complete = beam.most_moves < 1;
+        if (result.complete || peg_budget_is_out(budget))
+            break;
+        result = peg_beam_run(&beam, space, problem->start, budget);
+        if (result.solved)
+            best->line = result.line;
+    }
+    best->proven = result.complete;
+    peg_space_close(space);
+    return CAIRN_OK;
+}

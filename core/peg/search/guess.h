@@ -1,0 +1,32 @@
+/* A guess at how hard a position is to solve, for comparing those with equally many pegs. Pegs
+ * that are close together and close to the goal do best. */
+#ifndef CORE_PEG_SEARCH_GUESS_H
+#define CORE_PEG_SEARCH_GUESS_H
+
+#include "core/peg/problem.h"
+
+enum {
+    PEG_GUESS_STEP = 10,  /* the cost of each hole's distance between a peg and the goal */
+    PEG_GUESS_TOUCH = 20, /* the gain for two pegs that are neighbours */
+    PEG_GUESS_HOME = 150, /* the gain for a peg in one of the holes of a pattern */
+    PEG_GUESS_MOVE = 50   /* the cost of a move, where moves count */
+};
+
+typedef struct {
+    int hole_costs[PEG_MAX_HOLES];
+    uint64_t later_neighbours[PEG_MAX_HOLES]; /* at most three: those later in reading order */
+} peg_guess;
+
+void peg_guess_init(peg_guess *guess, const peg_board *board, uint64_t goal);
+
+static inline int peg_guess_cost(const peg_guess *guess, uint64_t position) {
+    int cost = 0;
+    for (uint64_t pegs = position; pegs; pegs &= pegs - 1) {
+        uint64_t one = guess->later_neighbours[peg_first(pegs)] & position, two = one & (one - 1);
+        int touches = (one != 0) + (two != 0) + ((two & (two - 1)) != 0);
+        cost += guess->hole_costs[peg_first(pegs)] - PEG_GUESS_TOUCH * touches;
+    }
+    return cost;
+}
+
+#endif

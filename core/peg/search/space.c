@@ -1,0 +1,97 @@
+#include "core/peg/search/space.h"
+
+#include <stdlib.h>
+
+static void add_symmetry(peg_space *space, int symmetry) {
+    const peg_board *board = space->board;
+    int index = space->symmetry_count++;
+    space->symmetries[index] = symmetry;
+    for (int hole = 0; hole < board->holes; hole++)
+        space->hole_images[hole][index] = peg_bit(board->symmetries[symmetry][hole]);
+    for (int jump = 0; jump < board->jump_count; jump++)
+        space->jump_images[jump][index] = peg_image(board, symmetry, board->jumps[jump].flips);
+}
+
+peg_space *peg_space_open(const peg_board *board, uint64_t goal, uint64_t position, bool prunes) {
+    peg_space *space = calloc(1, sizeof *space);
+    if (!space)
+        return NULL;
+    space->board = board;
+    space->goal = goal;
+    space->finish_count = prunes ? peg_finishes(board, goal, position, space->finishes) : 0;
+    for (int symmetry = 0; symmetry < board->symmetry_count; symmetry++)
+        if (peg_image(board, symmetry, goal) == goal &&
+            peg_class(board, peg_image(board, symmetry, position)) == peg_class(board, position))
+            add_symmetry(space, symmetry);
+    for (int jump = 0; jump < board->jump_count; jump++)
+        space->jump_between[board->jumps[jump].from][board->jumps[jump].to] = (int16_t)jump;
+    if (space->finish_count > 0)
+        peg_program_open(&space->program, board, space->finishes, space->finish_count);
+    return space;
+}
+
+void peg_space_close(peg_space *space) {
+    if (space && space->finish_count > 0)
+        peg_program_close(&space->program);
+    free(space);
+}
+
+static inline void find_images(const peg_space *space, uint64_t position,
+                               uint64_t images[PEG_MAX_SYMMETRIES]) {
+    images[0] = position;
+    for (int i = 1; i < space->symmetry_count; i++) {
+        uint64_t image = 0;
+        for (uint64_t pegs = position; pegs; pegs &= pegs - 1)
+            image |= space->hole_images[peg_first(pegs)][i];
+        images[i] = image;
+    }
+}
+
+uint64_t peg_space_key(const peg_space *space, uint64_t position) {
+    uint64_t images[PEG_MAX_SYMMETRIES], key = position;
+    find_images(space, position, images);
+    for (int i = 1; i < space->symmetry_count; i++)
+        key = images[i] < key ? images[i] : key;
+    return key;
+}
+
+/* A child's images are its parent's with the images of the jump's holes flipped. */
+static inline peg_child make_child(const peg_space *space, const uint64_t *images, int jump) {
+    uint64_t key = images[0] ^ space->jump_images[jump][0];
+    int least = 0;
+    for (int i = 1; i < space->symmetry_count; i++) {
+        uint64_t image = images[i] ^ space->jump_images[jump][i];
+        least = image < key ? i : least;
+        key = image < key ? image : key;
+    }
+    return (peg_child){key, jump, space->symmetries[least]};
+}
+
+int peg_space_expand(peg_space *space, uint64_t position, peg_child children[PEG_MAX_LANES]) {
+    const peg_board *board = space->board;
+    uint64_t images[PEG_MAX_SYMMETRIES];
+    find_images(space, position, images);
+    bool sifts = space->sieve.count > 0;
+    peg_margins margins = peg_sieve_margins(&space->sieve, sifts ? position : 0);
+    int count = 0;
+    for (const peg_lane *lane = board->lanes; lane < board->lanes + board->lane_count; lane++) {
+        for (uint64_t lines = peg_lane_jumps(lane, position); lines; lines &= lines - 1) {
+            int first = peg_first(lines), forward = peg_has(position, first) * lane->end;
+            int jump = space->jump_between[first + lane->end - forward][first + forward];
+            if (!sifts || !peg_sieve_stops(&space->sieve, &margins, jump))
+                children[count++] = make_child(space, images, jump);
+        }
+    }
+    return count;
+}
+
+bool peg_space_learn(peg_space *space, uint64_t position, peg_budget *budget) {
+    if (space->finish_count == 0)
+        return false;
+    peg_program_set_position(&space->program, position);
+    peg_pagoda pagoda;
+    if (!peg_pagoda_from_program(&space->program, budget, &pagoda))
+        return false;
+    peg_sieve_add(&space->sieve, space->board, &pagoda);
+    return true;
+}
