@@ -1,0 +1,81 @@
+#include "core/peg/table/id.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/base/random.h"
+
+const char *peg_table_kind_name(peg_table_kind kind) {
+    static const char *const names[PEG_TABLE_KINDS] = {"full", "winning-only", "all-starts"};
+    return names[kind];
+}
+
+peg_table_name peg_table_name_of(const peg_table_id *id) {
+    const peg_problem *problem = &id->problem;
+    uint64_t hash = mix64(problem->board.shape.lattice == PEG_TRIANGULAR);
+    for (int row = 0; row < problem->board.rows; row++)
+        hash = mix64(hash ^ problem->board.shape.rows[row]);
+    hash = mix64(mix64(hash ^ problem->start) ^ problem->goal);
+    peg_table_name name;
+    snprintf(name.text, sizeof name.text, "%s-%016" PRIx64, peg_table_kind_name(id->kind), hash);
+    return name;
+}
+
+bool peg_table_id_equal(const peg_table_id *a, const peg_table_id *b) {
+    return a->kind == b->kind && a->problem.start == b->problem.start &&
+           a->problem.goal == b->problem.goal &&
+           peg_shape_equal(&a->problem.board.shape, &b->problem.board.shape);
+}
+
+cairn_status peg_table_id_check(const peg_table_id *id, cairn_error *error) {
+    const peg_problem *problem = &id->problem;
+    if ((problem->start | problem->goal) & ~problem->board.all)
+        return FAIL(error, CAIRN_BAD_INPUT, "the start or the goal has a peg off the board");
+    if (id->kind != PEG_TABLE_ALL_STARTS)
+        return problem->start ? CAIRN_OK : FAIL(error, CAIRN_BAD_INPUT, "the start has no pegs");
+    if (problem->start)
+        return FAIL(error, CAIRN_BAD_INPUT, "a table of all starts takes no start");
+    if (problem->board.holes > PEG_ALL_STARTS_MAX_HOLES)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "--all-starts is for boards of up to %d holes, and this one has %d; build the "
+                    "table of one start instead",
+                    PEG_ALL_STARTS_MAX_HOLES, problem->board.holes);
+    return CAIRN_OK;
+}
+
+unsigned peg_table_group(const peg_table_id *id) {
+    const peg_problem *problem = &id->problem;
+    return peg_symmetries_keeping(&problem->board, problem->start) &
+           peg_symmetries_keeping(&problem->board, problem->goal);
+}
+
+int peg_table_most_pegs(const peg_table_id *id) {
+    return peg_count(id->kind == PEG_TABLE_ALL_STARTS ? id->problem.board.all : id->problem.start);
+}
+
+Cairn__PegTableId peg_table_id_message(const peg_table_id *id) {
+    const peg_board *board = &id->problem.board;
+    Cairn__PegTableId message = CAIRN__PEG_TABLE_ID__INIT;
+    message.kind = (Cairn__PegTableId__Kind)id->kind;
+    message.triangular = board->shape.lattice == PEG_TRIANGULAR;
+    message.n_shape = board->rows;
+    message.shape = (uint64_t *)board->shape.rows;
+    message.start = id->problem.start;
+    message.goal = id->problem.goal;
+    return message;
+}
+
+cairn_status peg_table_id_read(const Cairn__PegTableId *message, peg_table_id *id,
+                               cairn_error *error) {
+    if (!message || (unsigned)message->kind >= PEG_TABLE_KINDS || message->n_shape == 0 ||
+        message->n_shape > PEG_MAX_SIDE)
+        return FAIL(error, CAIRN_BAD_INPUT, "the peg table's kind or board is malformed");
+    peg_shape shape = {.lattice = message->triangular ? PEG_TRIANGULAR : PEG_SQUARE};
+    memcpy(shape.rows, message->shape, message->n_shape * sizeof *shape.rows);
+    TRY(peg_board_from_shape(&shape, &id->problem.board, error));
+    id->kind = (peg_table_kind)message->kind;
+    id->problem.start = message->start;
+    id->problem.goal = message->goal;
+    return peg_table_id_check(id, error);
+}

@@ -1,0 +1,48 @@
+/* What tells one table from another, and the name that it is kept under. */
+#ifndef CORE_PEG_TABLE_ID_H
+#define CORE_PEG_TABLE_ID_H
+
+#include "core/peg/problem.h"
+#include "schema/peg_table.pb-c.h"
+
+typedef enum {
+    PEG_TABLE_FULL,         /* what the start can reach */
+    PEG_TABLE_WINNING_ONLY, /* the part of that which reaches the goal */
+    PEG_TABLE_ALL_STARTS,   /* every position that reaches the goal; `start` is 0 */
+    PEG_TABLE_KINDS
+} peg_table_kind;
+
+enum {
+    PEG_ALL_STARTS_MAX_HOLES = 37
+};
+
+typedef struct {
+    peg_table_kind kind;
+    peg_problem problem;
+} peg_table_id;
+
+/* The NAME in the keys peg/NAME/... */
+typedef struct {
+    char text[48];
+} peg_table_name;
+
+/* "full", "winning-only" or "all-starts". */
+const char *peg_table_kind_name(peg_table_kind kind);
+peg_table_name peg_table_name_of(const peg_table_id *id);
+bool peg_table_id_equal(const peg_table_id *a, const peg_table_id *b);
+
+/* Refuses a table that cannot be built. */
+cairn_status peg_table_id_check(const peg_table_id *id, cairn_error *error);
+
+/* The symmetries that keep both the start and the goal. */
+unsigned peg_table_group(const peg_table_id *id);
+/* The most pegs that a position of the table has. */
+int peg_table_most_pegs(const peg_table_id *id);
+
+/* The message borrows from `id`. */
+Cairn__PegTableId peg_table_id_message(const peg_table_id *id);
+/* Also checks it. `message` may be NULL, which is bad input. */
+cairn_status peg_table_id_read(const Cairn__PegTableId *message, peg_table_id *id,
+                               cairn_error *error);
+
+#endif

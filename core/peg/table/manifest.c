@@ -1,0 +1,222 @@
+#include "core/peg/table/manifest.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "core/peg/table/schedule.h"
+
+#define KEY_PREFIX "peg/"
+#define RANGE_FORMAT "%016" PRIx64 "-%016" PRIx64
+
+void peg_manifest_begin(peg_manifest *manifest, const peg_table_id *id, int most_low) {
+    *manifest = (peg_manifest){
+        .id = *id, .name = peg_table_name_of(id), .split = peg_split_choose(id, most_low)};
+}
+
+void peg_manifest_add(peg_manifest *manifest, peg_step step, const peg_tally *tally) {
+    manifest->steps[manifest->step_count] = step;
+    manifest->tallies[manifest->step_count++] = *tally;
+    manifest->place[step.pass][step.pegs] = manifest->step_count;
+}
+
+Cairn__PegTable *peg_manifest_head_message(const peg_manifest *manifest, peg_manifest_head *room) {
+    *room = (peg_manifest_head){CAIRN__PEG_TABLE__INIT, peg_table_id_message(&manifest->id)};
+    room->table.id = &room->id;
+    room->table.holes =
+        bytes_to_field((bytes){manifest->split.holes, (size_t)manifest->id.problem.board.holes});
+    room->table.low_holes = manifest->split.low_count;
+    return &room->table;
+}
+
+void peg_manifest_pack(const peg_manifest *manifest, buffer *payload) {
+    struct {
+        Cairn__PegTable__Finished finished;
+        Cairn__PegStep step;
+        Cairn__PegTally tally;
+    } parts[PEG_MAX_STEPS];
+    Cairn__PegTable__Finished *steps[PEG_MAX_STEPS];
+    for (int i = 0; i < manifest->step_count; i++) {
+        parts[i].step = peg_step_message(manifest->steps[i]);
+        parts[i].tally = peg_tally_message(&manifest->tallies[i]);
+        steps[i] = &parts[i].finished;
+        cairn__peg_table__finished__init(steps[i]);
+        steps[i]->step = &parts[i].step;
+        steps[i]->tally = &parts[i].tally;
+    }
+    peg_manifest_head room;
+    Cairn__PegTable *message = peg_manifest_head_message(manifest, &room);
+    message->steps = steps;
+    message->n_steps = manifest->step_count;
+    buffer_pack(payload, &message->base);
+}
+
+static bool read_steps(const Cairn__PegTable *message, peg_manifest *manifest) {
+    for (size_t i = 0; i < message->n_steps; i++) {
+        peg_step step, due;
+        if (!peg_step_read(message->steps[i]->step, &manifest->id.problem.board, &step) ||
+            !peg_schedule_next(manifest, &due) || !peg_step_equal(step, due))
+            return false;
+        peg_tally tally = peg_tally_read(message->steps[i]->tally);
+        peg_manifest_add(manifest, step, &tally);
+    }
+    return true;
+}
+
+bool peg_manifest_from_message(const Cairn__PegTable *message, peg_manifest *manifest) {
+    memset(manifest, 0, sizeof *manifest);
+    if (!message || peg_table_id_read(message->id, &manifest->id, NULL) != CAIRN_OK ||
+        message->holes.len != (size_t)manifest->id.problem.board.holes ||
+        message->low_holes > PEG_MAX_LOW_HOLES)
+        return false;
+    manifest->name = peg_table_name_of(&manifest->id);
+    manifest->split.low_count = (int)message->low_holes;
+    memcpy(manifest->split.holes, message->holes.data, message->holes.len);
+    return peg_split_is_valid(&manifest->id, &manifest->split) && read_steps(message, manifest);
+}
+
+bool peg_manifest_unpack(bytes payload, peg_manifest *manifest) {
+    Cairn__PegTable *message = cairn__peg_table__unpack(NULL, payload.size, payload.data);
+    bool sound = peg_manifest_from_message(message, manifest);
+    cairn__peg_table__free_unpacked(message, NULL);
+    return sound;
+}
+
+db_key peg_table_prefix(const peg_table_name *name) {
+    return db_key_of(KEY_PREFIX "%s/", name->text);
+}
+
+db_key peg_manifest_key(const peg_table_name *name) {
+    return db_key_of(KEY_PREFIX "%s/table", name->text);
+}
+
+db_key peg_shards_key(const peg_table_name *name, peg_step step) {
+    return db_key_of(KEY_PREFIX "%s/%s/%02d", name->text, peg_pass_name(step.pass), step.pegs);
+}
+
+db_key peg_unfinished_key(const peg_table_name *name) {
+    return db_key_of(KEY_PREFIX "%s/unfinished", name->text);
+}
+
+db_key peg_unfinished_shard_key(const peg_table_name *name, const Cairn__PegShard *shard) {
+    return db_key_of("%s/" RANGE_FORMAT, peg_unfinished_key(name).text, shard->first, shard->end);
+}
+
+db_key peg_rows_key(const peg_table_name *name, peg_step step, const Cairn__PegShard *shard) {
+    return db_key_of("%s/" RANGE_FORMAT "/rows", peg_shards_key(name, peg_step_rows(step)).text,
+                     shard->first, shard->end);
+}
+
+db_key peg_values_key(const peg_table_name *name, peg_step step, const Cairn__PegShard *shard) {
+    return db_key_of("%s/" RANGE_FORMAT "/values", peg_shards_key(name, step).text, shard->first,
+                     shard->end);
+}
+
+static cairn_status malformed(const db_key *key, cairn_error *error) {
+    return FAIL(error, CAIRN_DAMAGED, "the record %s is damaged: it is malformed", key->text);
+}
+
+cairn_status peg_manifest_read(db_snapshot *snapshot, const peg_table_name *name,
+                               peg_manifest *manifest, cairn_error *error) {
+    db_key key = peg_manifest_key(name);
+    bytes payload;
+    TRY(db_get(snapshot, key.text, &payload, error));
+    if (!peg_manifest_unpack(payload, manifest) || strcmp(manifest->name.text, name->text) != 0)
+        return malformed(&key, error);
+    return CAIRN_OK;
+}
+
+cairn_status peg_manifest_load(db *database, const peg_table_id *id, peg_manifest *manifest,
+                               cairn_error *error) {
+    db_snapshot *snapshot;
+    TRY(db_snapshot_open(database, &snapshot, error));
+    peg_table_name name = peg_table_name_of(id);
+    cairn_status status = peg_manifest_read(snapshot, &name, manifest, error);
+    db_snapshot_close(snapshot);
+    if (status == CAIRN_OK && !peg_table_id_equal(id, &manifest->id))
+        return FAIL(error, CAIRN_DAMAGED,
+                    "the name %s belongs to a table of another problem; use another --db",
+                    name.text);
+    return status;
+}
+
+typedef struct {
+    peg_name_visitor *visit;
+    void *context;
+    peg_table_name last;
+} name_walk;
+
+static cairn_status visit_name(void *context, const char *key, bytes sealed, cairn_error *error) {
+    (void)sealed;
+    name_walk *walk = context;
+    const char *rest = key + strlen(KEY_PREFIX);
+    peg_table_name name;
+    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(rest, "/"), rest);
+    if (strcmp(name.text, walk->last.text) == 0)
+        return CAIRN_OK;
+    walk->last = name;
+    return walk->visit(walk->context, &name, error);
+}
+
+cairn_status peg_table_each_name(db_snapshot *snapshot, peg_name_visitor *visit, void *context,
+                                 cairn_error *error) {
+    name_walk walk = {.visit = visit, .context = context};
+    return db_scan(snapshot, KEY_PREFIX, visit_name, &walk, error);
+}
+
+typedef struct {
+    db_snapshot *snapshot;
+    peg_manifest_visitor *visit;
+    void *context;
+} manifest_walk;
+
+static cairn_status visit_manifest(void *context, const peg_table_name *name, cairn_error *error) {
+    const manifest_walk *walk = context;
+    peg_manifest manifest;
+    cairn_status status = peg_manifest_read(walk->snapshot, name, &manifest, error);
+    if (status != CAIRN_OK)
+        return status == CAIRN_MISSING ? db_lost(peg_manifest_key(name).text, error) : status;
+    return walk->visit(walk->context, &manifest, error);
+}
+
+cairn_status peg_manifest_each(db_snapshot *snapshot, peg_manifest_visitor *visit, void *context,
+                               cairn_error *error) {
+    manifest_walk walk = {snapshot, visit, context};
+    return peg_table_each_name(snapshot, visit_manifest, &walk, error);
+}
+
+static bool shards_match(const Cairn__PegShards *shards, const peg_tally *expected) {
+    peg_tally sum = {0};
+    uint64_t end = 0;
+    for (size_t i = 0; i < shards->n_shards; i++) {
+        const Cairn__PegShard *shard = shards->shards[i];
+        peg_tally tally = peg_tally_read(shard->tally);
+        if (shard->first < end || shard->end <= shard->first || tally.rows == 0 ||
+            peg_tally_add(&sum, &tally, NULL) != CAIRN_OK)
+            return false;
+        end = shard->end;
+    }
+    return sum.entries == expected->entries && sum.digest == expected->digest;
+}
+
+cairn_status peg_shards_read(db_snapshot *snapshot, const peg_manifest *manifest, peg_step step,
+                             Cairn__PegShards **shards, cairn_error *error) {
+    *shards = NULL;
+    const peg_tally *tally = peg_manifest_tally(manifest, step);
+    if (!tally || tally->rows == 0)
+        return CAIRN_OK;
+    db_key key = peg_shards_key(&manifest->name, step);
+    cairn_status status =
+        db_get_message(snapshot, key.text, &cairn__peg_shards__descriptor, shards, error);
+    if (status != CAIRN_OK)
+        return status == CAIRN_MISSING ? db_lost(key.text, error) : status;
+    if (shards_match(*shards, tally))
+        return CAIRN_OK;
+    peg_shards_free(*shards);
+    *shards = NULL;
+    return malformed(&key, error);
+}
+
+void peg_shards_free(Cairn__PegShards *shards) {
+    if (shards)
+        cairn__peg_shards__free_unpacked(shards, NULL);
+}

@@ -1,0 +1,81 @@
+/* A table's records: its manifest, which lists the finished steps, and each step's shards. */
+#ifndef CORE_PEG_TABLE_MANIFEST_H
+#define CORE_PEG_TABLE_MANIFEST_H
+
+#include "core/peg/table/split.h"
+#include "core/peg/table/step.h"
+#include "core/store/db.h"
+
+enum {
+    PEG_MAX_STEPS = 3 * PEG_MAX_HOLES
+};
+
+typedef struct {
+    peg_table_id id;
+    peg_table_name name;
+    peg_split split;
+    int step_count;
+    peg_step steps[PEG_MAX_STEPS]; /* in the order in which they were taken */
+    peg_tally tallies[PEG_MAX_STEPS];
+    uint8_t place[PEG_PASSES][PEG_MAX_HOLES + 2]; /* in `steps`, plus one; 0 if it is not there */
+} peg_manifest;
+
+/* The manifest of a table that has taken no step. `most_low` is for peg_split_choose. */
+void peg_manifest_begin(peg_manifest *manifest, const peg_table_id *id, int most_low);
+void peg_manifest_add(peg_manifest *manifest, peg_step step, const peg_tally *tally);
+
+/* NULL if the step is not finished. It may be a level past either end. */
+static inline const peg_tally *peg_manifest_tally(const peg_manifest *manifest, peg_step step) {
+    int place = manifest->place[step.pass][step.pegs];
+    return place ? &manifest->tallies[place - 1] : NULL;
+}
+
+/* Room for the message that describes a manifest without its steps. */
+typedef struct {
+    Cairn__PegTable table;
+    Cairn__PegTableId id;
+} peg_manifest_head;
+
+/* The message borrows from `manifest` and lies in `room`. */
+Cairn__PegTable *peg_manifest_head_message(const peg_manifest *manifest, peg_manifest_head *room);
+/* Appends the record's payload. */
+void peg_manifest_pack(const peg_manifest *manifest, buffer *payload);
+/* Each is false if it was given no sound manifest. */
+bool peg_manifest_from_message(const Cairn__PegTable *message, peg_manifest *manifest);
+bool peg_manifest_unpack(bytes payload, peg_manifest *manifest);
+
+/* What all of a table's keys start with. */
+db_key peg_table_prefix(const peg_table_name *name);
+db_key peg_manifest_key(const peg_table_name *name);
+db_key peg_shards_key(const peg_table_name *name, peg_step step);
+/* The shards that the step under way was cut into, and the record that one of them is made. */
+db_key peg_unfinished_key(const peg_table_name *name);
+db_key peg_unfinished_shard_key(const peg_table_name *name, const Cairn__PegShard *shard);
+/* A shard's blocks. A key is only ever given the same contents. */
+db_key peg_rows_key(const peg_table_name *name, peg_step step, const Cairn__PegShard *shard);
+db_key peg_values_key(const peg_table_name *name, peg_step step, const Cairn__PegShard *shard);
+
+/* CAIRN_MISSING if the database has no such table. */
+cairn_status peg_manifest_read(db_snapshot *snapshot, const peg_table_name *name,
+                               peg_manifest *manifest, cairn_error *error);
+/* The same from the database as it is now, and checks that the name is not another table's. */
+cairn_status peg_manifest_load(db *database, const peg_table_id *id, peg_manifest *manifest,
+                               cairn_error *error);
+
+/* Visits the name of each table that has any key in the database, until a visit fails. */
+typedef cairn_status peg_name_visitor(void *context, const peg_table_name *name,
+                                      cairn_error *error);
+cairn_status peg_table_each_name(db_snapshot *snapshot, peg_name_visitor *visit, void *context,
+                                 cairn_error *error);
+/* The same with their manifests. A table that has none is damaged. */
+typedef cairn_status peg_manifest_visitor(void *context, const peg_manifest *manifest,
+                                          cairn_error *error);
+cairn_status peg_manifest_each(db_snapshot *snapshot, peg_manifest_visitor *visit, void *context,
+                               cairn_error *error);
+
+/* The shards of a finished step, checked against the manifest; NULL if it has none. */
+cairn_status peg_shards_read(db_snapshot *snapshot, const peg_manifest *manifest, peg_step step,
+                             Cairn__PegShards **shards, cairn_error *error);
+void peg_shards_free(Cairn__PegShards *shards);
+
+#endif

@@ -1,0 +1,116 @@
+#include "core/peg/table/moves.h"
+
+#include <stdlib.h>
+
+/* The pegs that a jump needs in its three holes, or needs in order to be taken back. */
+static uint64_t pegs_before(const peg_jump *jump, bool backward) {
+    return peg_bit(jump->to) ^ (backward ? 0 : jump->flips);
+}
+
+static uint64_t high_bits(const peg_layout *layout, uint64_t holes) {
+    return peg_layout_key(layout, holes, 0) & (peg_bit(layout->high_count) - 1);
+}
+
+static peg_move move_of(const peg_layout *layout, const peg_jump *jump, bool backward) {
+    peg_move move = {.holes = high_bits(layout, jump->flips),
+                     .pegs = high_bits(layout, pegs_before(jump, backward))};
+    peg_layout_keys(layout, jump->flips, move.flips);
+    return move;
+}
+
+static peg_low_jump low_jump_of(const peg_layout *layout, const peg_jump *jump, bool backward) {
+    peg_low_jump low = {0};
+    const int holes[PEG_JUMP_HOLES] = {jump->from, jump->over, jump->to};
+    for (int i = 0; i < PEG_JUMP_HOLES; i++) {
+        uint32_t bit = layout->low_of_hole[holes[i]][0];
+        low.planes[i] = bit ? peg_first(bit) : layout->split.low_count;
+        low.invert[i] = bit && !peg_has(pegs_before(jump, backward), holes[i]) ? UINT64_MAX : 0;
+    }
+    for (int symmetry = 0; symmetry < layout->symmetry_count; symmetry++)
+        low.flips[symmetry] = peg_layout_low(layout, jump->flips, symmetry);
+    return low;
+}
+
+static void list_moves(const peg_layout *layout, bool backward, peg_direction *direction) {
+    const peg_board *board = &layout->id->problem.board;
+    int move_of_jump[PEG_MAX_JUMPS] = {0};
+    for (int jump = 0; jump < board->jump_count; jump++) {
+        peg_move wanted = move_of(layout, &board->jumps[jump], backward);
+        int move = 0;
+        while (move < direction->count && (direction->moves[move].holes != wanted.holes ||
+                                           direction->moves[move].pegs != wanted.pegs))
+            move++;
+        if (move == direction->count)
+            direction->moves[direction->count++] = wanted;
+        move_of_jump[jump] = move;
+    }
+    for (int move = 0, listed = 0; move < direction->count; move++) {
+        direction->moves[move].first_jump = listed;
+        for (int jump = 0; jump < board->jump_count; jump++)
+            if (move_of_jump[jump] == move)
+                direction->jumps[listed++] = low_jump_of(layout, &board->jumps[jump], backward);
+        direction->moves[move].jump_count = listed - direction->moves[move].first_jump;
+    }
+}
+
+static void fill_planes(peg_moves *moves, const peg_slice *slice) {
+    const uint32_t *lows = peg_layout_lows(&moves->layout, slice);
+    uint32_t exists = peg_bit(moves->layout.split.low_count);
+    for (int entry = 0; entry < slice->size; entry++) {
+        uint64_t *planes = (uint64_t *)peg_moves_planes(moves, slice, entry / 64);
+        for (uint32_t pegs = lows[entry] | exists; pegs; pegs &= pegs - 1)
+            planes[peg_first(pegs)] |= peg_bit(entry % 64);
+    }
+}
+
+static void tabulate_images(peg_moves *moves, int half) {
+    const peg_layout *layout = &moves->layout;
+    for (uint32_t bits = 0; bits < PEG_HALF_PATTERNS; bits++) {
+        uint32_t low = bits << half * PEG_HALF_LOW & (peg_bit(layout->split.low_count) - 1);
+        uint64_t position = peg_layout_position(layout, 0, low);
+        for (int symmetry = 0; symmetry < layout->symmetry_count; symmetry++) {
+            moves->low_images[symmetry][half][bits] = peg_layout_low(layout, position, symmetry);
+            moves->position_images[half][bits][symmetry] =
+                peg_image(&layout->id->problem.board, layout->symmetries[symmetry], position);
+        }
+    }
+}
+
+static cairn_status tabulate(peg_moves *moves, cairn_error *error) {
+    const peg_layout *layout = &moves->layout;
+    moves->plane_count = layout->split.low_count + 1;
+    moves->planes = calloc(layout->words, moves->plane_count * sizeof *moves->planes);
+    if (!moves->planes)
+        return OUT_OF_MEMORY(error);
+    for (int pegs = 0; pegs <= layout->split.low_count; pegs++)
+        for (int bits = 0; bits < PEG_CLASSES; bits++)
+            fill_planes(moves, &layout->slices[pegs][bits]);
+    list_moves(layout, false, &moves->forward);
+    list_moves(layout, true, &moves->backward);
+    tabulate_images(moves, 0);
+    tabulate_images(moves, 1);
+    return CAIRN_OK;
+}
+
+cairn_status peg_moves_make(const peg_table_id *id, const peg_split *split, peg_moves **moves,
+                            cairn_error *error) {
+    peg_moves *made = *moves = calloc(1, sizeof *made);
+    if (!made)
+        return OUT_OF_MEMORY(error);
+    cairn_status status = peg_layout_make(id, split, &made->layout, error);
+    if (status == CAIRN_OK)
+        status = tabulate(made, error);
+    if (status != CAIRN_OK) {
+        peg_moves_free(made);
+        *moves = NULL;
+    }
+    return status;
+}
+
+void peg_moves_free(peg_moves *moves) {
+    if (!moves)
+        return;
+    peg_layout_free(&moves->layout);
+    free(moves->planes);
+    free(moves);
+}

@@ -1,0 +1,235 @@
+#include "core/peg/table/table.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "core/peg/table/kernel.h"
+
+typedef struct {
+    atomic_bool loaded;
+    peg_blocks blocks;
+} stored_shard;
+
+typedef struct {
+    atomic_bool loaded;
+    size_t count;
+    Cairn__PegShards *list;
+    stored_shard *shards;
+} stored_step;
+
+struct peg_table {
+    db_snapshot *snapshot;
+    pthread_mutex_t *lock;
+    peg_manifest manifest;
+    bool has_layout; /* true once any step is loaded */
+    peg_layout layout;
+    stored_step steps[PEG_PASSES][PEG_MAX_HOLES + 1];
+};
+
+cairn_status peg_table_open(db_snapshot *snapshot, pthread_mutex_t *lock,
+                            const peg_manifest *manifest, peg_table **table, cairn_error *error) {
+    peg_table *opened = *table = calloc(1, sizeof *opened);
+    if (!opened)
+        return OUT_OF_MEMORY(error);
+    opened->snapshot = snapshot;
+    opened->lock = lock;
+    opened->manifest = *manifest;
+    return CAIRN_OK;
+}
+
+void peg_table_close(peg_table *table) {
+    if (!table)
+        return;
+    for (int pass = 0; pass < PEG_PASSES; pass++)
+        for (int pegs = 0; pegs <= PEG_MAX_HOLES; pegs++) {
+            peg_shards_free(table->steps[pass][pegs].list);
+            free(table->steps[pass][pegs].shards);
+        }
+    peg_layout_free(&table->layout);
+    free(table);
+}
+
+const peg_table_id *peg_table_identity(const peg_table *table) {
+    return &table->manifest.id;
+}
+
+static cairn_status load_step(peg_table *table, peg_step step, stored_step *stored,
+                              cairn_error *error) {
+    if (!table->has_layout) {
+        peg_layout_free(&table->layout);
+        TRY(peg_layout_make(&table->manifest.id, &table->manifest.split, &table->layout, error));
+        table->has_layout = true;
+    }
+    if (!stored->list)
+        TRY(peg_shards_read(table->snapshot, &table->manifest, step, &stored->list, error));
+    stored->count = stored->list ? stored->list->n_shards : 0;
+    stored->shards = calloc(MAX(stored->count, 1), sizeof *stored->shards);
+    if (!stored->shards)
+        return OUT_OF_MEMORY(error);
+    stored->loaded = true;
+    return CAIRN_OK;
+}
+
+static cairn_status need_step(peg_table *table, peg_step step, stored_step **stored,
+                              cairn_error *error) {
+    *stored = &table->steps[step.pass][step.pegs];
+    if ((*stored)->loaded)
+        return CAIRN_OK;
+    pthread_mutex_lock(table->lock);
+    cairn_status status = (*stored)->loaded ? CAIRN_OK : load_step(table, step, *stored, error);
+    pthread_mutex_unlock(table->lock);
+    return status;
+}
+
+static cairn_status get_block(peg_table *table, db_key key, bytes *payload, cairn_error *error) {
+    cairn_status status = db_get(table->snapshot, key.text, payload, error);
+    return status == CAIRN_MISSING ? db_lost(key.text, error) : status;
+}
+
+static cairn_status load_shard(peg_table *table, peg_step step, const Cairn__PegShard *shard,
+                               stored_shard *stored, cairn_error *error) {
+    const peg_table_name *name = &table->manifest.name;
+    bytes payload;
+    TRY(get_block(table, peg_rows_key(name, step, shard), &payload, error));
+    TRY(peg_blocks_open_rows(&stored->blocks, payload, step.pegs, error));
+    if (peg_pass_fold(&table->manifest.id, step.pass) != PEG_NO_VALUE) {
+        TRY(get_block(table, peg_values_key(name, step, shard), &payload, error));
+        TRY(peg_blocks_open_values(&stored->blocks, payload, error));
+    }
+    stored->loaded = true;
+    return CAIRN_OK;
+}
+
+static cairn_status need_shard(peg_table *table, peg_step step, size_t index,
+                               const peg_blocks **blocks, cairn_error *error) {
+    const stored_step *stored = &table->steps[step.pass][step.pegs];
+    stored_shard *shard = &stored->shards[index];
+    *blocks = &shard->blocks;
+    if (shard->loaded)
+        return CAIRN_OK;
+    pthread_mutex_lock(table->lock);
+    cairn_status status = shard->loaded
+                              ? CAIRN_OK
+                              : load_shard(table, step, stored->list->shards[index], shard, error);
+    pthread_mutex_unlock(table->lock);
+    return status;
+}
+
+/* The only shard of a step that can hold the key. */
+static size_t shard_near(const stored_step *stored, uint64_t key) {
+    size_t first = 0;
+    for (size_t span = stored->count; span > 1; span -= span / 2)
+        first += stored->list->shards[first + span / 2]->first <= key ? span / 2 : 0;
+    return first;
+}
+
+/* Sets `*value` to 0 if the step does not hold the place, and to 1 if it holds no values. */
+static cairn_status find_value(peg_table *table, peg_step step, peg_place place, peg_total *value,
+                               cairn_error *error) {
+    *value = 0;
+    stored_step *stored;
+    TRY(need_step(table, step, &stored, error));
+    if (stored->count == 0)
+        return CAIRN_OK;
+    const peg_blocks *blocks;
+    TRY(need_shard(table, step, shard_near(stored, place.key), &blocks, error));
+    uint32_t index = peg_blocks_find(blocks, place.key);
+    if (index == blocks->count)
+        return CAIRN_OK;
+    peg_row row;
+    if (!peg_row_read(&table->layout, blocks, index, &row))
+        return peg_block_malformed(error);
+    int before = peg_row_index(&row, place.entry);
+    if (before != PEG_NONE)
+        *value = row.width ? peg_row_value(&row, before) : 1;
+    return CAIRN_OK;
+}
+
+/* The pass that has all the stored positions. */
+static peg_step stored_positions(const peg_table *table, int pegs) {
+    static const peg_pass passes[PEG_TABLE_KINDS] = {PEG_FEWEST, PEG_WINNING, PEG_SOLVABLE};
+    return (peg_step){passes[table->manifest.id.kind], pegs};
+}
+
+cairn_status peg_table_find(peg_table *table, uint64_t position, peg_entry *entry,
+                            cairn_error *error) {
+    const peg_table_id *id = &table->manifest.id;
+    peg_step step = stored_positions(table, peg_count(position));
+    stored_step *stored;
+    TRY(need_step(table, step, &stored, error));
+    peg_place place = peg_layout_place(&table->layout, position);
+    peg_total value;
+    TRY(find_value(table, step, place, &value, error));
+    if (value == 0 && id->kind != PEG_TABLE_ALL_STARTS)
+        return CAIRN_MISSING;
+
+    int fewest_pegs = value && peg_goal_pegs(id->problem.goal) == 1;
+    if (id->kind == PEG_TABLE_FULL) {
+        fewest_pegs = (int)value;
+        TRY(find_value(table, (peg_step){PEG_WINNING, step.pegs}, place, &value, error));
+    }
+    bool counted = value == 0 || id->kind != PEG_TABLE_ALL_STARTS;
+    *entry = (peg_entry){value != 0, fewest_pegs, counted, counted ? value : 0};
+    return CAIRN_OK;
+}
+
+typedef struct {
+    peg_table *table;
+    unsigned group;
+    peg_entry_visitor *visit;
+    void *context;
+} entry_walk;
+
+static cairn_status visit_entry(const entry_walk *walk, const peg_row *row, int at,
+                                cairn_error *error) {
+    const peg_layout *layout = &walk->table->layout;
+    if (at >= row->slice->size)
+        return peg_block_malformed(error);
+    uint64_t position =
+        peg_layout_position(layout, row->key, peg_layout_lows(layout, row->slice)[at]);
+    uint64_t least = peg_canonical(&layout->id->problem.board, walk->group, position);
+    if (peg_layout_place(layout, least).entry != at)
+        return CAIRN_OK; /* another image in the same row stands for it */
+    peg_entry entry;
+    cairn_status status = peg_table_find(walk->table, least, &entry, error);
+    if (status != CAIRN_OK)
+        return status == CAIRN_MISSING ? peg_block_malformed(error) : status;
+    return walk->visit(walk->context, least, &entry, error);
+}
+
+static cairn_status visit_shard(const entry_walk *walk, const peg_blocks *blocks,
+                                cairn_error *error) {
+    for (uint32_t index = 0; index < blocks->count; index++) {
+        peg_row row;
+        if (!peg_row_read(&walk->table->layout, blocks, index, &row))
+            return peg_block_malformed(error);
+        int stored = 0;
+        for (uint64_t left = row.present; left; left &= left - 1)
+            for (uint64_t word = peg_row_word(&row, stored++); word; word &= word - 1)
+                TRY(visit_entry(walk, &row, 64 * peg_first(left) + peg_first(word), error));
+    }
+    return CAIRN_OK;
+}
+
+cairn_status peg_table_each_entry(peg_table *table, int pegs, peg_entry_visitor *visit,
+                                  void *context, cairn_error *error) {
+    entry_walk walk = {table, peg_table_group(&table->manifest.id), visit, context};
+    peg_step step = stored_positions(table, pegs);
+    stored_step *stored;
+    TRY(need_step(table, step, &stored, error));
+    for (size_t shard = 0; shard < stored->count; shard++) {
+        const peg_blocks *blocks;
+        TRY(need_shard(table, step, shard, &blocks, error));
+        TRY(visit_shard(&walk, blocks, error));
+    }
+    return CAIRN_OK;
+}
+
+uint64_t peg_entry_digest(peg_table_kind kind, uint64_t position, const peg_entry *entry) {
+    if (kind == PEG_TABLE_ALL_STARTS)
+        return peg_digest_term(position, PEG_SOLVABLE, 0);
+    uint64_t term = entry->solvable ? peg_digest_term(position, PEG_WINNING, entry->solutions) : 0;
+    if (kind == PEG_TABLE_FULL)
+        term += peg_digest_term(position, PEG_FEWEST, entry->fewest_pegs);
+    return term;
+}

@@ -1,0 +1,37 @@
+/* Reading one complete table, in its own orientation. */
+#ifndef CORE_PEG_TABLE_TABLE_H
+#define CORE_PEG_TABLE_TABLE_H
+
+#include <pthread.h>
+
+#include "core/peg/table/lookup.h"
+#include "core/peg/table/manifest.h"
+
+/* Reads and checks each block when it is first needed. All calls but the closing one are safe from
+ * any thread. */
+typedef struct peg_table peg_table;
+
+/* Copies the manifest. `lock` is held whenever the table uses the snapshot, which others may
+ * therefore share; both must outlive the table. */
+cairn_status peg_table_open(db_snapshot *snapshot, pthread_mutex_t *lock,
+                            const peg_manifest *manifest, peg_table **table, cairn_error *error);
+void peg_table_close(peg_table *table);
+
+const peg_table_id *peg_table_identity(const peg_table *table);
+
+/* Returns CAIRN_MISSING, and leaves `error` alone, if the table does not hold the position. A table
+ * of all starts holds every one. */
+cairn_status peg_table_find(peg_table *table, uint64_t position, peg_entry *entry,
+                            cairn_error *error);
+
+/* Visits the stored positions that have `pegs` pegs, until a visit fails: each once, as the least
+ * of its images under the table's symmetries. A table of all starts stores the solvable ones. */
+typedef cairn_status peg_entry_visitor(void *context, uint64_t position, const peg_entry *entry,
+                                       cairn_error *error);
+cairn_status peg_table_each_entry(peg_table *table, int pegs, peg_entry_visitor *visit,
+                                  void *context, cairn_error *error);
+
+/* What a visited position adds to its level's digest, modulo 2^64. */
+uint64_t peg_entry_digest(peg_table_kind kind, uint64_t position, const peg_entry *entry);
+
+#endif

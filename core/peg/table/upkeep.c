@@ -1,0 +1,105 @@
+#include "core/peg/table/upkeep.h"
+
+#include <stdlib.h>
+
+#include "core/base/array.h"
+#include "core/store/seal.h"
+
+cairn_status peg_step_each_key(db_snapshot *snapshot, const peg_manifest *manifest, peg_step step,
+                               peg_kept which, peg_key_visitor *visit, void *context,
+                               cairn_error *error) {
+    if (!which.rows && !which.values)
+        return CAIRN_OK;
+    Cairn__PegShards *list;
+    TRY(peg_shards_read(snapshot, manifest, step, &list, error));
+    const peg_table_name *name = &manifest->name;
+    cairn_status status = CAIRN_OK;
+    if (list && (which.rows || step.pass == PEG_FEWEST))
+        status = visit(context, peg_shards_key(name, step).text, error);
+    for (size_t i = 0; list && status == CAIRN_OK && i < list->n_shards; i++) {
+        if (which.rows)
+            status = visit(context, peg_rows_key(name, step, list->shards[i]).text, error);
+        if (which.values && status == CAIRN_OK)
+            status = visit(context, peg_values_key(name, step, list->shards[i]).text, error);
+    }
+    peg_shards_free(list);
+    return status;
+}
+
+cairn_status peg_table_each_promised(db_snapshot *snapshot, const peg_manifest *manifest, int index,
+                                     peg_key_visitor *visit, void *context, cairn_error *error) {
+    peg_step step = manifest->steps[index];
+    return peg_step_each_key(snapshot, manifest, step, peg_schedule_kept(manifest, step), visit,
+                             context, error);
+}
+
+/* A step that is taken again needs what its end deleted, so whatever made that goes too. */
+static int steps_to_keep(const peg_manifest *manifest, int steps) {
+    for (int i = steps - 1; i >= 0; i--) {
+        peg_step reader;
+        if (peg_schedule_last_reader(&manifest->id, manifest->steps[i], &reader) &&
+            manifest->place[reader.pass][reader.pegs] > steps)
+            steps = i;
+    }
+    return steps;
+}
+
+typedef struct {
+    const peg_manifest *manifest;
+    ARRAY(db_key) keys;
+} deletions;
+
+static bool belongs_to_a_step(const peg_manifest *manifest, const char *key) {
+    for (int i = 0; i < manifest->step_count; i++) {
+        db_key prefix = peg_shards_key(&manifest->name, manifest->steps[i]);
+        if (strncmp(key, prefix.text, strlen(prefix.text)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static cairn_status note_deletion(void *context, const char *key, bytes sealed,
+                                  cairn_error *error) {
+    (void)sealed;
+    deletions *all = context;
+    if (!belongs_to_a_step(all->manifest, key) && !ARRAY_PUSH(&all->keys, db_key_of("%s", key)))
+        return OUT_OF_MEMORY(error);
+    return CAIRN_OK;
+}
+
+static cairn_status commit_roll_back(db *database, const deletions *all, cairn_error *error) {
+    db_key key = peg_manifest_key(&all->manifest->name);
+    buffer record = {0};
+    peg_manifest_pack(all->manifest, &record);
+    seal_append(&record, key.text);
+    db_change *changes = calloc(all->keys.count + 1, sizeof *changes);
+    cairn_status status = changes && !record.failed ? CAIRN_OK : OUT_OF_MEMORY(error);
+    if (status == CAIRN_OK) {
+        for (size_t i = 0; i < all->keys.count; i++)
+            changes[i].key = all->keys.items[i].text;
+        changes[all->keys.count] = (db_change){key.text, buffer_bytes(&record)};
+        status = db_commit(database, changes, all->keys.count + 1, error);
+    }
+    free(changes);
+    buffer_free(&record);
+    return status;
+}
+
+cairn_status peg_table_roll_back(db *database, peg_manifest *manifest, int steps,
+                                 cairn_error *error) {
+    steps = steps_to_keep(manifest, MIN(steps, manifest->step_count));
+    while (manifest->step_count > steps) {
+        peg_step step = manifest->steps[--manifest->step_count];
+        manifest->place[step.pass][step.pegs] = 0;
+    }
+    db_snapshot *snapshot;
+    TRY(db_snapshot_open(database, &snapshot, error));
+    deletions all = {.manifest = manifest};
+    cairn_status status =
+        db_scan(snapshot, peg_table_prefix(&manifest->name).text, note_deletion, &all, error);
+    db_snapshot_close(snapshot);
+    if (status == CAIRN_OK)
+        status = commit_roll_back(database, &all, error);
+    free(all.keys.items);
+    return status;
+}

@@ -1,0 +1,24 @@
+/* What a manifest promises the database holds, and going back to before a step that is damaged. */
+#ifndef CORE_PEG_TABLE_UPKEEP_H
+#define CORE_PEG_TABLE_UPKEEP_H
+
+#include "core/peg/table/schedule.h"
+
+typedef cairn_status peg_key_visitor(void *context, const char *key, cairn_error *error);
+
+/* Visits the keys of those blocks of a finished step that `which` names, and that of its list of
+ * shards if the rows go with it, until a visit fails. CAIRN_DAMAGED if that list is. */
+cairn_status peg_step_each_key(db_snapshot *snapshot, const peg_manifest *manifest, peg_step step,
+                               peg_kept which, peg_key_visitor *visit, void *context,
+                               cairn_error *error);
+
+/* The same for every key that the database must hold for `manifest->steps[index]`. */
+cairn_status peg_table_each_promised(db_snapshot *snapshot, const peg_manifest *manifest, int index,
+                                     peg_key_visitor *visit, void *context, cairn_error *error);
+
+/* Keeps at most the first `steps` steps, fewer if a build could not go on from there, and deletes
+ * the table's other keys, those of the step under way among them. Updates `manifest`. */
+cairn_status peg_table_roll_back(db *database, peg_manifest *manifest, int steps,
+                                 cairn_error *error);
+
+#endif
