@@ -80,6 +80,8 @@ static cairn_status match_rows(match *found, const peg_row *rows, cairn_error *e
     padding usual = usual_padding(board, rows);
     for (int row = 0; row < board->rows; row++) {
         padding pad = usual;
+        if (!board->shape.rows[row])
+            continue;
         if (pad != PAD_NONE && rows[row].count != row_length(board, row, pad))
             pad = pad == PAD_LEFT ? PAD_BOTH : PAD_LEFT;
         if (rows[row].count != row_length(board, row, pad))
@@ -137,7 +139,9 @@ static cairn_status match_sketch(match *found, peg_sketch *sketch, cairn_error *
     if (sketch->rows.count != (size_t)board->rows)
         return FAIL(error, CAIRN_BAD_INPUT, "the drawing has %zu rows, but %s has %d",
                     sketch->rows.count, peg_board_title(board).text, board->rows);
-    if (board->shape.lattice == PEG_TRIANGULAR)
+    match trial = *found;
+    if (board->shape.lattice == PEG_TRIANGULAR &&
+        match_rows(&trial, sketch->rows.items, NULL) != CAIRN_OK)
         remove_field(board, sketch->rows.items);
     TRY(match_rows(found, sketch->rows.items, error));
     if (!found->off && is_mirrored(board, sketch))
