@@ -61,7 +61,7 @@ $(BUILD)/obj/%.pb-c.o: $(GEN)/%.pb-c.c | $(GENERATED)
 	$(call say,CC) $(COMPILE)
 
 $(GEN)/%.pb-c.c $(GEN)/%.pb-c.h: %.proto | check-packages
-	$(call say,PROTO) protoc-c --c_out=$(GEN) $<
+	$(call say,PROTO) protoc-c -I. --c_out=$(GEN) $<
 
 # Each file in these three folders defines one command, plan or runner, named after the file.
 registry = '\#define $(1)(X) $(patsubst %,X(%),$(basename $(notdir $(sort $(wildcard $(2)/*.c)))))'

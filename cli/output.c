@@ -37,3 +37,11 @@ void cli_note(const cli *call, const char *format, ...) {
     va_end(arguments);
     fprintf(stderr, "cairn: %s\n", text);
 }
+
+static void log_line(void *call, const char *line) {
+    cli_note(call, "%s", line);
+}
+
+logger cli_logger(const cli *call) {
+    return (logger){log_line, (void *)call};
+}

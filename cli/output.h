@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "cli/command.h"
+#include "core/base/log.h"
 
 /* Prints `object` on one line of standard output and releases it. NULL is a lack of memory. */
 cairn_status cli_print_json(json_t *object, cairn_error *error);
@@ -16,5 +17,8 @@ void cli_print_error(const cli *call, cairn_status status, const cairn_error *er
 
 /* A line on standard error, unless --quiet. */
 void cli_note(const cli *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Writes to cli_note. */
+logger cli_logger(const cli *call);
 
 #endif

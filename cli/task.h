@@ -2,6 +2,8 @@
 #ifndef CLI_TASK_H
 #define CLI_TASK_H
 
+#include <jansson.h>
+
 #include "cli/command.h"
 #include "core/store/db.h"
 #include "core/wire/task.h"
@@ -14,6 +16,9 @@
  * CAIRN_INTERRUPTED, with the plan's answer so far. `outcome` may be NULL. */
 cairn_status cli_run_task(const cli *call, db *database, const char *plan, bytes spec,
                           task_outcome *outcome, cairn_error *error);
+
+/* What a task cost, as members for a command's JSON: seconds, jobs, retries and the like. */
+json_t *cli_outcome_json(const task_outcome *outcome, double seconds);
 
 /* Whether --connect was given. */
 bool cli_task_is_remote(const cli *call);

@@ -35,7 +35,8 @@ int job_thread(const job *work);
 
 /* The rest are safe from any thread of the job's. */
 
-/* The checked payload of one of the job's inputs, valid until `run` returns. */
+/* The checked payload of a block, valid until `run` returns. One that the plan did not list may
+ * have to be fetched on the spot. One that does not exist is CAIRN_DAMAGED. */
 cairn_status job_input(job *work, const char *key, bytes *payload, cairn_error *error);
 
 /* Seals `payload` and takes it over, leaving it zeroed. A scratch block is not committed. */

@@ -67,6 +67,11 @@ kalah_rules_text kalah_rules_options(const kalah_rules *rules) {
     return out;
 }
 
+json_t *kalah_rules_json(const kalah_rules *rules) {
+    return json_pack("{si ss ss}", "pits", rules->pits, "capture",
+                     kalah_capture_names[rules->capture], "end", kalah_end_names[rules->end]);
+}
+
 cairn_status kalah_rules_from_params(const params *given, kalah_rules *rules, cairn_error *error) {
     *rules = KALAH_DEFAULT_RULES;
     int capture_rule = rules->capture, end_rule = rules->end;

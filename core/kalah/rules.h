@@ -2,6 +2,7 @@
 #ifndef CORE_KALAH_RULES_H
 #define CORE_KALAH_RULES_H
 
+#include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -91,6 +92,9 @@ kalah_rules_text kalah_rules_name(const kalah_rules *rules);
 /* " --pits 4 --capture empty": the options that differ from the default, for a suggested command.
  */
 kalah_rules_text kalah_rules_options(const kalah_rules *rules);
+
+/* {"pits":6,"capture":"standard","end":"either"}, or NULL if memory ran out. */
+json_t *kalah_rules_json(const kalah_rules *rules);
 
 /* Reads `pits`, `capture` and `end`; those not given are the default's. */
 cairn_status kalah_rules_from_params(const params *given, kalah_rules *rules, cairn_error *error);

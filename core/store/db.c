@@ -82,7 +82,7 @@ static cairn_status open_env(db *database, cairn_error *error) {
     if (database->mode == DB_READ) {
         if (!database->folder.has_data)
             return CAIRN_OK;
-        flags = MDB_RDONLY | (database->folder.lock < 0 ? MDB_NOLOCK : 0);
+        flags = MDB_RDONLY | (db_follows_writers(database) ? 0 : MDB_NOLOCK);
     }
     TRY(env_open(db_path(database), flags, 0, &database->env, error));
     if (database->mode == DB_TEMPORARY)
@@ -125,6 +125,10 @@ db_mode db_opened_as(const db *database) {
 
 uint64_t db_identity(const db *database) {
     return database->identity;
+}
+
+bool db_follows_writers(const db *database) {
+    return database->mode != DB_READ || database->folder.lock >= 0;
 }
 
 uint64_t db_generation(const db *database) {
@@ -182,19 +186,19 @@ cairn_status db_get_message(db_snapshot *snapshot, const char *key,
     return CAIRN_OK;
 }
 
-cairn_status db_scan(db_snapshot *snapshot, const char *prefix, db_visitor *visit, void *context,
-                     cairn_error *error) {
+/* Visits the keys from `from` on that share its first `length` characters. */
+static cairn_status walk(db_snapshot *snapshot, const char *from, size_t length, db_visitor *visit,
+                         void *context, cairn_error *error) {
     if (!snapshot->transaction)
         return CAIRN_OK;
     MDB_cursor *cursor = NULL;
-    MDB_val name = env_key(prefix), value;
-    size_t length = name.mv_size;
+    MDB_val name = env_key(from), value;
     cairn_status status = CAIRN_OK;
     int code = mdb_cursor_open(snapshot->transaction, snapshot->keys, &cursor);
-    for (MDB_cursor_op step = length ? MDB_SET_RANGE : MDB_FIRST; code == 0 && status == CAIRN_OK;
+    for (MDB_cursor_op step = *from ? MDB_SET_RANGE : MDB_FIRST; code == 0 && status == CAIRN_OK;
          step = MDB_NEXT) {
         code = mdb_cursor_get(cursor, &name, &value, step);
-        if (code != 0 || name.mv_size < length || memcmp(name.mv_data, prefix, length) != 0)
+        if (code != 0 || name.mv_size < length || memcmp(name.mv_data, from, length) != 0)
             break;
         db_key key = db_key_of("%.*s", (int)name.mv_size, (const char *)name.mv_data);
         status = visit(context, key.text, (bytes){value.mv_data, value.mv_size}, error);
@@ -203,6 +207,25 @@ cairn_status db_scan(db_snapshot *snapshot, const char *prefix, db_visitor *visi
     if (code != 0 && code != MDB_NOTFOUND)
         return env_failure(db_path(snapshot->database), code, error);
     return status;
+}
+
+cairn_status db_scan(db_snapshot *snapshot, const char *prefix, db_visitor *visit, void *context,
+                     cairn_error *error) {
+    return walk(snapshot, prefix, strlen(prefix), visit, context, error);
+}
+
+static cairn_status keep_first(void *first, const char *key, bytes sealed, cairn_error *error) {
+    (void)sealed;
+    (void)error;
+    *(db_key *)first = db_key_of("%s", key);
+    return CAIRN_INTERRUPTED;
+}
+
+cairn_status db_next_key(db_snapshot *snapshot, const char *from, db_key *key, cairn_error *error) {
+    cairn_status status = walk(snapshot, from, 0, keep_first, key, error);
+    if (status == CAIRN_OK)
+        return FAIL(error, CAIRN_MISSING, "the database has no key from %s on", from);
+    return status == CAIRN_INTERRUPTED ? CAIRN_OK : status;
 }
 
 static int apply(MDB_txn *transaction, MDB_dbi keys, const db_change *change) {

@@ -35,6 +35,9 @@ const char *db_path(const db *database);
 db_mode db_opened_as(const db *database);
 /* A random number drawn when the database was made; 0 if it was missing when opened. */
 uint64_t db_identity(const db *database);
+/* False for a reader that cannot write the lock table. Nothing then keeps a writer from reusing the
+ * pages of its snapshots, which it would see as damage. */
+bool db_follows_writers(const db *database);
 /* Changes with every commit, whichever process made it. */
 uint64_t db_generation(const db *database);
 
@@ -64,6 +67,9 @@ static inline cairn_status db_lost(const char *key, cairn_error *error) {
 typedef cairn_status db_visitor(void *context, const char *key, bytes sealed, cairn_error *error);
 cairn_status db_scan(db_snapshot *snapshot, const char *prefix, db_visitor *visit, void *context,
                      cairn_error *error);
+
+/* The first key that is not before `from`, or CAIRN_MISSING. */
+cairn_status db_next_key(db_snapshot *snapshot, const char *from, db_key *key, cairn_error *error);
 
 typedef struct {
     const char *key;

@@ -124,9 +124,13 @@ void db_folder_release(db_folder *folder) {
     folder->lock = -1;
 }
 
-void db_folder_unlink(db_folder *folder) {
+void db_folder_delete(const char *path) {
     for (size_t i = 0; i < COUNT_OF(own_files); i++)
-        unlink(file_in(folder->path, own_files[i]).text);
-    rmdir(folder->path);
+        unlink(file_in(path, own_files[i]).text);
+    rmdir(path);
+}
+
+void db_folder_unlink(db_folder *folder) {
+    db_folder_delete(folder->path);
     *strrchr(folder->path, '/') = '\0';
 }

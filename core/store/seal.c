@@ -29,11 +29,8 @@ void seal_append(buffer *block, const char *key) {
 }
 
 cairn_status seal_open(const char *key, bytes sealed, seal_view *view, cairn_error *error) {
-    size_t chunks = divide_up(sealed.size, SEAL_CHUNK + CHECKSUM_SIZE);
-    if (sealed.size < MAX(chunks, 1) * CHECKSUM_SIZE)
-        return seal_damaged(key, error);
-    *view = view_of(key, (bytes){sealed.data, sealed.size - chunks * CHECKSUM_SIZE});
-    return view->chunks == chunks ? CAIRN_OK : seal_damaged(key, error);
+    *view = view_of(key, seal_payload(sealed));
+    return seal_size(view->payload.size) == sealed.size ? CAIRN_OK : seal_damaged(key, error);
 }
 
 bool seal_chunk_is_sound(const seal_view *view, size_t chunk) {
@@ -50,4 +47,18 @@ cairn_status seal_check(const char *key, bytes sealed, bytes *payload, cairn_err
     if (payload)
         *payload = view.payload;
     return CAIRN_OK;
+}
+
+size_t seal_size(size_t payload_size) {
+    return payload_size + MAX(divide_up(payload_size, SEAL_CHUNK), 1) * CHECKSUM_SIZE;
+}
+
+bytes seal_payload(bytes sealed) {
+    size_t checksums = divide_up(sealed.size, SEAL_CHUNK + CHECKSUM_SIZE) * CHECKSUM_SIZE;
+    return (bytes){sealed.data, sealed.size - MIN(checksums, sealed.size)};
+}
+
+uint64_t seal_stamp(bytes sealed) {
+    size_t payload_size = seal_payload(sealed).size;
+    return XXH3_64bits(sealed.data + payload_size, sealed.size - payload_size);
 }

@@ -20,6 +20,13 @@ void seal_append(buffer *block, const char *key);
 /* Checks all of a sealed block. `payload` may be NULL. */
 cairn_status seal_check(const char *key, bytes sealed, bytes *payload, cairn_error *error);
 
+/* The size of a payload once it is sealed. */
+size_t seal_size(size_t payload_size);
+/* The payload of a block whose seal has been checked. */
+bytes seal_payload(bytes sealed);
+/* A hash of the checksums, and so of the key and the content, at a 500th of the cost. */
+uint64_t seal_stamp(bytes sealed);
+
 /* For checking a large block chunk by chunk, as it is used. */
 typedef struct {
     bytes payload; /* not yet checked */

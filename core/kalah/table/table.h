@@ -13,6 +13,15 @@ typedef struct kalah_table kalah_table;
  * the result is a table that covers nothing. Close it before the database. */
 cairn_status kalah_table_open(db *database, const kalah_rules *rules, kalah_table **table,
                               cairn_error *error);
+/* The same over blocks from elsewhere, for a worker that cannot see the database. `read` gives a
+ * checked payload that stays valid until the table is closed, or CAIRN_MISSING. It is called for
+ * the manifest and then at each tile's first use, from any thread but by one at a time, and again
+ * if it failed. The table ends at `most_stones`. */
+typedef cairn_status kalah_block_reader(void *context, const char *key, bytes *payload,
+                                        cairn_error *error);
+cairn_status kalah_table_open_from(kalah_block_reader *read, void *context,
+                                   const kalah_rules *rules, int most_stones, kalah_table **table,
+                                   cairn_error *error);
 void kalah_table_close(kalah_table *table);
 
 /* The table covers every position with up to this many stones in play; -1 if none. */

@@ -1,0 +1,142 @@
+/* cairn build kalah */
+#include <stdlib.h>
+
+#include "cli/output.h"
+#include "cli/table_text.h"
+#include "cli/task.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+#include "core/kalah/table/describe.h"
+#include "core/kalah/table/forecast.h"
+#include "core/kalah/table/kernel.h"
+
+typedef struct {
+    kalah_rules rules;
+    int stones, band_rows;
+} wish;
+
+static cairn_status read_wish(const cli *call, wish *out, cairn_error *error) {
+    TRY(kalah_rules_from_params(&call->options, &out->rules, error));
+    if (!params_get(&call->options, "stones"))
+        return FAIL(error, CAIRN_BAD_INPUT, "say how large the table is to be, as in --stones 24");
+    TRY(params_int(&call->options, "stones", 0, KALAH_TABLE_MAX_STONES, &out->stones, error));
+    TRY(params_int(&call->options, "band-rows", KALAH_MIN_BAND_ROWS, KALAH_MAX_BAND_ROWS,
+                   &out->band_rows, error));
+    TRY(kalah_table_check_size(out->rules.pits, out->stones, error));
+    uint64_t job = kalah_kernel_memory(out->band_rows ? out->band_rows : KALAH_BAND_ROWS);
+    if (call->memory < 2 * job && !cli_task_is_remote(call))
+        return FAIL(error, CAIRN_BAD_INPUT, "--memory %s is too little; a build needs %s",
+                    units_size(call->memory).text, units_size(2 * job).text);
+    return CAIRN_OK;
+}
+
+static void print_forecast(const cli *call, const wish *asked, const kalah_forecast *cost,
+                           uint64_t free_disk) {
+    printf("Kalah table of up to %d stones%s\n", asked->stones,
+           kalah_rules_options(&asked->rules).text);
+    printf("  positions  %s", units_count(cost->positions).text);
+    if (cost->positions_left < cost->positions)
+        printf(" (%s in layers not yet finished)", units_count(cost->positions_left).text);
+    printf("\n  disk       about %s more, of %s free%s\n", units_size(cost->disk).text,
+           units_size(free_disk).text, cost->disk > free_disk ? ": it does not fit" : "");
+    printf("  memory     at most about %s, besides mapped pages\n", units_size(cost->memory).text);
+    printf("  time       an estimated %s (threads: %d)\n", units_seconds(cost->seconds).text,
+           call->threads);
+}
+
+static cairn_status dry_run(const cli *call, const wish *asked, cairn_error *error) {
+    db *database;
+    TRY(db_open(call->db_path, DB_READ, &database, error));
+    kalah_manifest *manifest = NULL;
+    cairn_status status = kalah_manifest_load(database, &asked->rules, &manifest, error);
+    db_close(database);
+    TRY(status);
+    if (!manifest->band_rows)
+        manifest->band_rows = asked->band_rows ? asked->band_rows : KALAH_BAND_ROWS;
+    kalah_forecast cost;
+    status =
+        kalah_table_forecast(manifest, asked->stones, call->threads, call->memory, &cost, error);
+    free(manifest);
+    TRY(status);
+    uint64_t free_disk = machine_free_disk(call->db_path);
+    if (!call->json) {
+        print_forecast(call, asked, &cost, free_disk);
+        return CAIRN_OK;
+    }
+    return cli_print_json(json_pack("{ss so si sI sI sI sI sb sI sf}", "game", "kalah", "rules",
+                                    kalah_rules_json(&asked->rules), "stones", asked->stones,
+                                    "positions", (json_int_t)cost.positions, "positions_left",
+                                    (json_int_t)cost.positions_left, "disk_bytes",
+                                    (json_int_t)cost.disk, "free_bytes", (json_int_t)free_disk,
+                                    "fits", cost.disk <= free_disk, "memory_bytes",
+                                    (json_int_t)cost.memory, "estimated_seconds", cost.seconds),
+                          error);
+}
+
+static cairn_status report(const cli *call, const wish *asked, const task_outcome *outcome,
+                           cairn_error *error) {
+    kalah_manifest *manifest;
+    TRY(kalah_manifest_unpack(&asked->rules, buffer_bytes(&outcome->answer), &manifest, error));
+    json_t *table = kalah_table_describe(manifest, false);
+    free(manifest);
+    double seconds = machine_seconds() - call->started;
+    if (call->json) {
+        json_object_update_new(table, cli_outcome_json(outcome, seconds));
+        return cli_print_json(table, error);
+    }
+    if (!table)
+        return OUT_OF_MEMORY(error);
+    cli_print_table(table, false);
+    json_decref(table);
+    if (outcome->jobs == 0)
+        puts("  It was built already.");
+    else
+        printf("  Computed in %s (jobs: %s).\n", units_seconds(seconds).text,
+               units_count(outcome->jobs).text);
+    return CAIRN_OK;
+}
+
+static cairn_status run(const cli *call, cairn_error *error) {
+    wish asked = {0};
+    TRY(read_wish(call, &asked, error));
+    if (params_get(&call->options, "dry-run"))
+        return dry_run(call, &asked, error);
+
+    db *database = NULL;
+    if (!cli_task_is_remote(call))
+        TRY(db_open(call->db_path, DB_WRITE, &database, error));
+    buffer spec = {0};
+    kalah_table_task(&asked.rules, asked.stones, asked.band_rows, &spec);
+    task_outcome outcome = {0};
+    cairn_status status = spec.failed ? OUT_OF_MEMORY(error)
+                                      : cli_run_task(call, database, KALAH_TABLE_PLAN,
+                                                     buffer_bytes(&spec), &outcome, error);
+    db_close(database);
+    if (status == CAIRN_OK)
+        status = report(call, &asked, &outcome, error);
+    buffer_free(&spec);
+    buffer_free(&outcome.answer);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"stones", "N", "the most stones in play"},
+    {"dry-run", NULL, "show the positions, disk, memory and time, and build nothing"},
+    {"band-rows", "N", "a new table's tile size, 2 to 2048 (default 1536)"},
+    {0},
+};
+
+const cli_command build_kalah_command = {
+    .verb = "build",
+    .subject = "kalah",
+    .summary = "compute a Kalah endgame table",
+    .details =
+        "Computes the exact value of every position with up to --stones in play. Running it\n"
+        "again resumes it, and a larger --stones extends it. Finished layers can be probed\n"
+        "while it runs.\n\n"
+        "  cairn build kalah --stones 24\n"
+        "  cairn build kalah --stones 34 --capture empty --dry-run",
+    .options = {options, cli_kalah_rule_options, cli_task_options},
+    .stops_itself = true,
+    .run = run,
+};

@@ -1,0 +1,57 @@
+/* cairn coordinator */
+#include "coordinator/coordinator.h"
+#include "cli/output.h"
+
+#define DEFAULT_ADDRESS "tcp://127.0.0.1:7470"
+
+static cairn_status serve(const cli *call, const coordinator_options *options, cairn_error *error) {
+    coordinator *service;
+    TRY(coordinator_open(options, &service, error));
+    wire_address address = coordinator_address(service);
+    cairn_status status = CAIRN_OK;
+    if (call->json)
+        status = cli_print_json(json_pack("{ss}", "listening", address.text), error);
+    fflush(stdout);
+    cli_note(call, "listening on %s for %s", address.text, db_path(options->database));
+    if (status == CAIRN_OK)
+        coordinator_run(service);
+    coordinator_close(service);
+    return status == CAIRN_OK ? FAIL(error, CAIRN_INTERRUPTED, "stopped; the work so far is saved")
+                              : status;
+}
+
+static cairn_status run(const cli *call, cairn_error *error) {
+    const char *address = params_get(&call->options, "listen");
+    coordinator_options options = {.endpoint = {.address = address ? address : DEFAULT_ADDRESS},
+                                   .memory = call->memory,
+                                   .lease_seconds = 15,
+                                   .stop = call->stop,
+                                   .log = cli_logger(call)};
+    TRY(params_seconds(&call->options, "lease", &options.lease_seconds, error));
+    TRY(db_open(call->db_path, DB_WRITE, &options.database, error));
+    cairn_status status = wire_context_open(&options.endpoint.context, error);
+    if (status == CAIRN_OK)
+        status = serve(call, &options, error);
+    wire_context_close(options.endpoint.context);
+    db_close(options.database);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"listen", "ADDR", "where workers and clients connect (default " DEFAULT_ADDRESS ")"},
+    {"lease", "TIME", "how long a silent worker keeps its jobs (default 15s)"},
+    {0},
+};
+
+const cli_command coordinator_command = {
+    .verb = "coordinator",
+    .summary = "split tasks into jobs for workers, and write their results",
+    .details = "Takes tasks from clients, leases their jobs to workers and writes the results to\n"
+               "the database. It computes nothing itself, so start at least one worker:\n\n"
+               "  cairn coordinator &\n"
+               "  cairn worker --connect " DEFAULT_ADDRESS " &\n"
+               "  cairn build kalah --stones 28 --connect " DEFAULT_ADDRESS,
+    .options = {options},
+    .stops_itself = true,
+    .run = run,
+};

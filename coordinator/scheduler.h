@@ -1,0 +1,40 @@
+/* The scheduler: it leases the running task's jobs to workers, takes their results and serves their
+ * inputs. It knows no game. A lease that is not renewed goes to another worker. */
+#ifndef COORDINATOR_SCHEDULER_H
+#define COORDINATOR_SCHEDULER_H
+
+#include "coordinator/task.h"
+#include "core/base/log.h"
+#include "core/wire/message.h"
+
+typedef struct {
+    void *socket;
+    double lease_seconds;
+    logger log;
+    task_host host; /* the caller fills in database, memory and wakeup */
+
+    task *running; /* or NULL */
+    uint64_t task_id, last_lease;
+    ARRAY(struct member *) members;
+} scheduler;
+
+/* Completes a scheduler whose first four fields are set. */
+void scheduler_init(scheduler *self);
+void scheduler_free(scheduler *self);
+
+/* Makes a task the running one. False if memory ran out. */
+bool scheduler_begin(scheduler *self, const plan_type *type, bytes spec);
+/* Closes the running task. */
+void scheduler_end(scheduler *self);
+
+/* Takes a message of a kind that workers send. A failure is the sender's fault. */
+cairn_status scheduler_hear(scheduler *self, wire_message *message, cairn_error *error);
+/* Frees the leases of a peer, if it is a worker. */
+void scheduler_forget(scheduler *self, const wire_peer *peer, const char *why);
+
+/* Gives out jobs while there are some and workers have room. */
+void scheduler_dispatch(scheduler *self);
+/* Ends expired leases, and looks for workers that have gone. Call it several times a second. */
+void scheduler_patrol(scheduler *self);
+
+#endif

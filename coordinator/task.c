@@ -1,0 +1,338 @@
+#include "coordinator/task.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "coordinator/committer.h"
+#include "coordinator/scratch.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+#include "core/store/seal.h"
+#include "registry.h"
+
+enum {
+    MAX_LOSSES = 25
+};
+/* No job is given out while more than this, or an eighth of the budget, waits for the disk. */
+#define MAX_UNWRITTEN (192 * MIB)
+
+typedef TAILQ_HEAD(, task_job) job_list;
+
+struct task {
+    const task_host *host;
+    const plan_type *type;
+    void *plan;
+    bool opened, stopped;
+    job_list waiting, leased;
+    commit_batch *batch; /* the writes of the call of the plan that is under way */
+    committer *writer;
+    scratch_store scratch;
+    task_outcome outcome;
+    cairn_status status;
+    cairn_error error;
+};
+
+#define DECLARE(name) extern const plan_type name##_plan;
+#define LIST(name) &name##_plan,
+EACH_PLAN(DECLARE)
+
+const plan_type *plan_find(const char *name) {
+    static const plan_type *const plans[] = {EACH_PLAN(LIST) NULL};
+    for (int i = 0; plans[i]; i++)
+        if (strcmp(plans[i]->name, name) == 0)
+            return plans[i];
+    return NULL;
+}
+
+static void fail(task *self, cairn_status status, const cairn_error *cause) {
+    if (self->status == CAIRN_OK && status != CAIRN_OK) {
+        self->status = status;
+        self->error = *cause;
+    }
+}
+
+static void fail_for_memory(task *self) {
+    cairn_error error;
+    fail(self, OUT_OF_MEMORY(&error), &error);
+}
+
+static void drop_job(task *self, task_job *job) {
+    TAILQ_REMOVE(job->lease ? &self->leased : &self->waiting, job, link);
+    if (job->lease)
+        self->host->revoke(self->host->context, job);
+    free(job);
+}
+
+void task_stop(task *self, cairn_status status, const cairn_error *cause) {
+    if (!self->stopped)
+        fail(self, status, cause);
+    self->stopped = true;
+    job_list *lists[] = {&self->waiting, &self->leased};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (task_job *job = TAILQ_FIRST(lists[i]), *next; job; job = next) {
+            next = TAILQ_NEXT(job, link);
+            drop_job(self, job);
+        }
+    }
+}
+
+/* Follows every call of the plan: commits what it wrote, unless it failed. */
+static void conclude(task *self, cairn_status status, const cairn_error *error) {
+    fail(self, status, error);
+    if (self->batch && self->status == CAIRN_OK)
+        committer_add(self->writer, self->batch);
+    else
+        commit_batch_free(self->batch);
+    self->batch = NULL;
+    if (self->status != CAIRN_OK || self->type->finished(self->plan))
+        task_stop(self, CAIRN_OK, NULL);
+}
+
+task *task_open(const task_host *host, const plan_type *type, bytes spec) {
+    task *self = malloc(sizeof *self);
+    if (!self)
+        return NULL;
+    bool writable = db_opened_as(host->database) != DB_READ;
+    *self = (task){
+        .host = host,
+        .type = type,
+        .scratch = {.folder = writable ? db_path(host->database) : machine_temporary_folder(),
+                    .budget = host->memory / 4}};
+    TAILQ_INIT(&self->waiting);
+    TAILQ_INIT(&self->leased);
+    cairn_error error;
+    cairn_status status = committer_start(host->database, host->wakeup, &self->writer, &error);
+    if (status == CAIRN_OK)
+        status = type->open(self, spec, &self->plan, &error);
+    self->opened = status == CAIRN_OK;
+    conclude(self, status, &error);
+    return self;
+}
+
+void task_close(task *self) {
+    if (!self)
+        return;
+    task_stop(self, CAIRN_OK, NULL);
+    committer_stop(self->writer);
+    if (self->plan)
+        self->type->close(self->plan);
+    scratch_free(&self->scratch);
+    free(self);
+}
+
+job_shape task_shape(const task *self) {
+    return self->type->shape;
+}
+
+static task_job *copy_job(const plan_job *asked) {
+    size_t inputs_size = asked->input_count * sizeof(db_key), name_size = strlen(asked->runner) + 1;
+    task_job *job = malloc(sizeof *job + inputs_size + name_size + asked->spec.size);
+    if (!job)
+        return NULL;
+    *job = (task_job){.asked = *asked};
+    uint8_t *inputs = (uint8_t *)(job + 1), *name = inputs + inputs_size, *spec = name + name_size;
+    job->asked.inputs = inputs_size ? memcpy(inputs, asked->inputs, inputs_size) : NULL;
+    job->asked.runner = memcpy(name, asked->runner, name_size);
+    job->asked.spec.data =
+        asked->spec.size ? memcpy(spec, asked->spec.data, asked->spec.size) : NULL;
+    return job;
+}
+
+static void ask_plan(task *self) {
+    plan_job asked = {0};
+    cairn_error error;
+    cairn_status status = self->type->next(self->plan, &asked, &error);
+    if (status == CAIRN_OK && asked.runner) {
+        task_job *job = copy_job(&asked);
+        if (job)
+            TAILQ_INSERT_TAIL(&self->waiting, job, link);
+        else
+            status = OUT_OF_MEMORY(&error);
+    }
+    conclude(self, status, &error);
+}
+
+task_job *task_next_job(task *self) {
+    if (self->stopped ||
+        committer_look(self->writer, NULL).waiting > MIN(MAX_UNWRITTEN, self->host->memory / 8))
+        return NULL;
+    if (TAILQ_EMPTY(&self->waiting))
+        ask_plan(self);
+    task_job *job = TAILQ_FIRST(&self->waiting);
+    if (job) {
+        TAILQ_REMOVE(&self->waiting, job, link);
+        TAILQ_INSERT_TAIL(&self->leased, job, link);
+    }
+    return job;
+}
+
+void task_job_lost(task *self, task_job *job) {
+    job->lease = NULL;
+    TAILQ_REMOVE(&self->leased, job, link);
+    TAILQ_INSERT_TAIL(&self->waiting, job, link);
+    self->outcome.retries++;
+    if (++job->losses < MAX_LOSSES)
+        return;
+    cairn_error error;
+    error_format(&error, "a %s job was lost %d times; see what ended its workers",
+                 job->asked.runner, MAX_LOSSES);
+    task_stop(self, CAIRN_FAILED, &error);
+}
+
+static commit_batch *open_batch(task *self) {
+    if (!self->batch && !(self->batch = calloc(1, sizeof *self->batch)))
+        fail_for_memory(self);
+    return self->batch;
+}
+
+static void write_block(task *self, wire_block *block) {
+    if (!open_batch(self))
+        wire_block_free(block);
+    else if (!wire_blocks_add(&self->batch->blocks, block))
+        fail_for_memory(self);
+}
+
+/* The blocks are stored first, as shares, so that the plan may drop or delete them at once. */
+static cairn_status accept_result(task *self, plan_result *result, const wire_blocks *blocks,
+                                  cairn_error *error) {
+    plan_block *views = calloc(blocks->count + 1, sizeof *views);
+    cairn_status status = views && open_batch(self) ? CAIRN_OK : OUT_OF_MEMORY(error);
+    for (size_t i = 0; status == CAIRN_OK && i < blocks->count; i++) {
+        wire_block *block = blocks->items[i], *share = wire_block_share(block);
+        views[i] = (plan_block){block->key, seal_payload(block->sealed), block->scratch};
+        self->outcome.bytes_received += block->sealed.size;
+        if (share && share->scratch)
+            status = scratch_put(&self->scratch, share, error);
+        else
+            write_block(self, share);
+    }
+    if (status == CAIRN_OK) {
+        self->batch->of_job = true;
+        self->batch->job = result->id;
+        result->blocks = views;
+        status = self->type->accept(self->plan, result, error);
+    }
+    free(views);
+    return status;
+}
+
+void task_job_done(task *self, task_job *job, bytes summary, wire_blocks *blocks, double seconds) {
+    plan_result result = {.id = job->asked.id, .summary = summary, .block_count = blocks->count};
+    TAILQ_REMOVE(&self->leased, job, link);
+    free(job);
+    self->outcome.jobs++;
+    self->outcome.compute_seconds += seconds;
+    cairn_error error;
+    cairn_status status = accept_result(self, &result, blocks, &error);
+    wire_blocks_free(blocks);
+    conclude(self, status, &error);
+}
+
+void task_job_reported(task *self, task_job *job, bytes report) {
+    cairn_error error;
+    if (self->type->report)
+        conclude(self, self->type->report(self->plan, job->asked.id, report, &error), &error);
+}
+
+wire_block *task_scratch(const task *self, const char *key) {
+    return scratch_get(&self->scratch, key);
+}
+
+void task_count_sent(task *self, uint64_t size) {
+    self->outcome.bytes_sent += size;
+}
+
+void task_advance(task *self, bool tick) {
+    if (!self->writer)
+        return;
+    cairn_error error;
+    for (commit_batch *batch; (batch = committer_take(self->writer)); commit_batch_free(batch))
+        if (batch->of_job && self->type->committed && self->status == CAIRN_OK)
+            conclude(self, self->type->committed(self->plan, batch->job, &error), &error);
+    if (tick && self->type->tick && !self->stopped)
+        conclude(self, self->type->tick(self->plan, &error), &error);
+    cairn_status status = committer_look(self->writer, &error).status;
+    if (status != CAIRN_OK)
+        conclude(self, status, &error);
+}
+
+bool task_has_ended(task *self) {
+    return self->stopped && (!self->writer || committer_look(self->writer, NULL).idle);
+}
+
+task_progress task_progress_now(const task *self) {
+    task_progress progress = {0};
+    if (self->opened)
+        self->type->progress(self->plan, &progress);
+    if (self->host->workers == 0)
+        snprintf(progress.note, sizeof progress.note, "waiting for a worker");
+    return progress;
+}
+
+cairn_status task_result(task *self, task_outcome *outcome, cairn_error *error) {
+    *outcome = self->outcome;
+    if (self->writer) {
+        committer_state state = committer_look(self->writer, error);
+        fail(self, state.status, error);
+        outcome->commit_seconds = state.seconds;
+    }
+    bool has_answer = self->status == CAIRN_OK || self->status == CAIRN_INTERRUPTED;
+    if (self->opened && has_answer && self->type->outcome)
+        self->type->outcome(self->plan, &outcome->answer);
+    if (outcome->answer.failed)
+        fail_for_memory(self);
+    *error = self->error;
+    return self->status;
+}
+
+/* What plan.h offers to plans. */
+
+db *task_database(const task *host) {
+    return host->host->database;
+}
+
+uint64_t task_memory(const task *host) {
+    return host->host->memory;
+}
+
+int task_workers(const task *host) {
+    return host->host->workers;
+}
+
+int task_threads(const task *host) {
+    return host->host->threads;
+}
+
+void task_put(task *host, const char *key, bytes payload) {
+    buffer copy = {0};
+    buffer_append(&copy, payload.data, payload.size);
+    write_block(host, wire_block_seal(key, &copy));
+}
+
+void task_put_message(task *host, const char *key, const ProtobufCMessage *message) {
+    buffer payload = {0};
+    buffer_pack(&payload, message);
+    write_block(host, wire_block_seal(key, &payload));
+}
+
+void task_delete(task *host, const char *key) {
+    write_block(host, wire_block_copy(key, (bytes){(const uint8_t *)"", 0}));
+}
+
+static task_job *find_job(job_list *list, uint64_t id) {
+    task_job *job;
+    TAILQ_FOREACH (job, list, link)
+        if (job->asked.id == id)
+            break;
+    return job;
+}
+
+void task_cancel_job(task *host, uint64_t id) {
+    task_job *job = find_job(&host->leased, id);
+    if (job || (job = find_job(&host->waiting, id)))
+        drop_job(host, job);
+}
+
+void task_drop_scratch(task *host, const char *key) {
+    scratch_drop(&host->scratch, key);
+}

@@ -1,0 +1,62 @@
+/* A running task, as the scheduler sees it: a plan, the jobs that it has given out, and its writes.
+ * It knows nothing of sockets or workers. */
+#ifndef COORDINATOR_TASK_H
+#define COORDINATOR_TASK_H
+
+#include <sys/queue.h>
+
+#include "coordinator/plan.h"
+#include "core/wire/block.h"
+
+typedef struct task_job {
+    plan_job asked; /* its pointers are the job's own */
+    int losses;
+    struct lease *lease; /* the scheduler's; NULL while the job waits for a worker */
+    TAILQ_ENTRY(task_job) link;
+} task_job;
+
+/* What a task needs of the scheduler. */
+typedef struct {
+    db *database;
+    uint64_t memory;
+    int wakeup; /* rung when task_advance has something to do */
+    int workers, threads;
+    /* Ends the lease of a job that is no longer wanted. */
+    void (*revoke)(void *context, task_job *job);
+    void *context;
+} task_host;
+
+/* NULL if there is no such plan. */
+const plan_type *plan_find(const char *name);
+
+/* NULL only if memory ran out: a task that the plan refuses has simply ended. */
+task *task_open(const task_host *host, const plan_type *type, bytes spec);
+void task_close(task *self);
+
+job_shape task_shape(const task *self);
+
+/* A job for the caller to lease at once, or NULL if none is ready or too much waits for the disk.
+ */
+task_job *task_next_job(task *self);
+/* The job's lease ended without a result. A job that is lost too often fails the task. */
+void task_job_lost(task *self, task_job *job);
+/* Frees the job, and takes the blocks, whose seals must have been checked. */
+void task_job_done(task *self, task_job *job, bytes summary, wire_blocks *blocks, double seconds);
+/* May free the job. */
+void task_job_reported(task *self, task_job *job, bytes report);
+
+/* NULL if the task has no scratch block with that key. */
+wire_block *task_scratch(const task *self, const char *key);
+void task_count_sent(task *self, uint64_t size);
+
+/* Tells the plan of finished commits and, if `tick`, of the passing of time. */
+void task_advance(task *self, bool tick);
+/* Withdraws the jobs. What was accepted is still written. The first cause is the one kept. */
+void task_stop(task *self, cairn_status status, const cairn_error *cause);
+bool task_has_ended(task *self);
+
+task_progress task_progress_now(const task *self);
+/* Once it has ended. The caller frees the answer. */
+cairn_status task_result(task *self, task_outcome *outcome, cairn_error *error);
+
+#endif

@@ -1,0 +1,144 @@
+/* The kernel's last stage: coding finished takes as tile.h describes, and summarising them. */
+#include "core/base/vector.h"
+#include "core/kalah/table/stages.h"
+
+/* The dot product of this many takes and 15-bit weights fits 31 bits. */
+enum {
+    DOT_COLUMNS = 512
+};
+
+typedef struct {
+    kalah_encoding *out;
+    size_t padded;       /* the columns, in whole vectors */
+    int16_t *low, *high; /* the halves of each column's weight; 0 over the edge */
+    uint64_t weight_sum;
+} encoder;
+
+static void weigh_columns(encoder *state) {
+    for (size_t column = 0; column < state->padded; column++) {
+        uint32_t weight =
+            column < state->out->shape.columns ? kalah_mover_weight(state->out->movers[column]) : 0;
+        state->low[column] = (int16_t)(weight & 0x7fff);
+        state->high[column] = (int16_t)(weight >> 15);
+        state->weight_sum += weight;
+    }
+}
+
+/* The sum of weight * (take + 1). Plain loops, which compilers turn into multiply-adds. */
+static uint64_t weigh_line(const encoder *state, const uint8_t *takes) {
+    uint64_t sum = state->weight_sum;
+    for (size_t first = 0; first < state->padded; first += DOT_COLUMNS) {
+        size_t count = MIN(state->padded - first, DOT_COLUMNS) / VEC * VEC;
+        int32_t low = 0, high = 0;
+        for (size_t i = 0; i < count; i++) {
+            int16_t take = takes[first + i];
+            low += take * state->low[first + i];
+            high += take * state->high[first + i];
+        }
+        sum += (uint64_t)low + ((uint64_t)high << 15);
+    }
+    return sum;
+}
+
+/* Counts four takes in each pass over the line, from `lowest` up until all are accounted for. */
+static void count_takes(const encoder *state, const uint8_t *takes, int lowest) {
+    enum {
+        AT_ONCE = 4
+    };
+    uint64_t *counts = state->out->summary->takes;
+    int left = (int)state->out->shape.columns;
+    for (int take = lowest; left > 0 && take <= KALAH_TABLE_MAX_STONES; take += AT_ONCE) {
+        vec found[AT_ONCE], wanted[AT_ONCE];
+        for (int k = 0; k < AT_ONCE; k++) {
+            found[k] = vec_splat(0);
+            wanted[k] = vec_splat(take + k);
+        }
+        for (size_t column = 0; column < state->padded; column += VEC)
+            for (int k = 0; k < AT_ONCE; k++)
+                found[k] = vec_sub(found[k], vec_equal(vec_load(takes + column), wanted[k]));
+        for (int k = 0; k < AT_ONCE; k++) {
+            int count = vec_sum(found[k]);
+            counts[MIN(take + k, KALAH_TABLE_MAX_STONES)] += count;
+            left -= count;
+        }
+    }
+}
+
+static __attribute__((noinline)) void note_wide_group(kalah_encoding *out, uint32_t number,
+                                                      const uint8_t *takes, int count, int base) {
+    uint8_t distances[KALAH_GROUP];
+    vec_store(distances, vec_sub(vec_load(takes), vec_splat(base)));
+    vec_store(distances + VEC, vec_sub(vec_load(takes + VEC), vec_splat(base)));
+    kalah_wide_group *wide = &out->wide.items[out->wide.count++];
+    wide->number = number;
+    for (int plane = 0; plane < KALAH_MAX_PLANES; plane++) {
+        uint64_t bits = 0;
+        for (int i = 0; i < KALAH_GROUP; i += 8) {
+            uint64_t picked = load_u64(distances + i) >> (4 + plane) & 0x0101010101010101U;
+            bits |= picked * 0x0102040810204080U >> 56 << i;
+        }
+        wide->planes[plane] = bits & UINT64_MAX >> (KALAH_GROUP - count);
+    }
+}
+
+/* Writes up to 33 bytes, however short the group. Returns its base. */
+VECTOR_INLINE int encode_group(kalah_encoding *out, uint32_t number, const uint8_t *takes,
+                               int count, uint8_t *coded) {
+    int half = (count + 1) / 2;
+    vec low = vec_load(takes), high = vec_load(takes + half);
+    int base = vec_lowest(vec_min(low, high)); /* any takes past the group's end are 255 */
+    low = vec_sub(low, vec_splat(base));
+    high = vec_sub(high, vec_splat(base));
+    if (count < KALAH_GROUP) {
+        low = vec_and(low, vec_equal(vec_beyond(half), vec_splat(0)));
+        high = vec_and(high, vec_equal(vec_beyond(count - half), vec_splat(0)));
+    }
+    coded[0] = base;
+    vec_store(coded + 1, vec_or(vec_and(low, vec_splat(15)), vec_times_16(high)));
+    if (__builtin_expect(vec_any(vec_or(low, high), vec_splat(0xf0)), 0)) {
+        coded[0] |= KALAH_WIDE;
+        note_wide_group(out, number, takes, count, base);
+    }
+    return base;
+}
+
+static void encode_line(const encoder *state, uint32_t line, uint8_t *takes) {
+    kalah_encoding *out = state->out;
+    size_t columns = out->shape.columns, column = 0;
+    for (size_t edge = columns / VEC * VEC; edge < round_up(columns, KALAH_GROUP); edge += VEC)
+        vec_raise(takes + edge, vec_beyond(edge < columns ? (int)(columns - edge) : 0));
+
+    uint8_t *coded = out->block->data + kalah_group_offset(&out->shape, line, 0);
+    uint32_t number = line * out->shape.groups;
+    int lowest = KALAH_TABLE_MAX_STONES;
+    for (; column + KALAH_GROUP <= columns; column += KALAH_GROUP, coded += KALAH_GROUP_BYTES) {
+        int base = encode_group(out, number++, takes + column, KALAH_GROUP, coded);
+        lowest = MIN(lowest, base);
+    }
+    if (column < columns) {
+        int base = encode_group(out, number, takes + column, (int)(columns - column), coded);
+        lowest = MIN(lowest, base);
+    }
+    count_takes(state, takes, lowest);
+    out->summary->digest += weigh_line(state, takes) * kalah_waiter_weight(out->waiters[line]);
+}
+
+void VECTOR_NAME(kalah_encode)(kalah_encoding *encoding, const kalah_matrix *takes, bool transposed,
+                               uint8_t *scratch) {
+    int lines = (int)encoding->shape.lines, columns = (int)encoding->shape.columns;
+    size_t stride = kalah_matrix_stride(columns);
+    encoder state = {encoding, round_up(columns, VEC), (int16_t *)scratch,
+                     (int16_t *)scratch + stride, 0};
+    weigh_columns(&state);
+    for (int first = 0; first < lines; first += 2 * VEC) {
+        kalah_matrix part = {scratch + 4 * stride, stride, MIN(2 * VEC, lines - first), columns};
+        if (transposed) {
+            kalah_matrix strip = {takes->data + first, takes->stride, columns, part.rows};
+            VECTOR_NAME(kalah_transpose)(&strip, &part);
+        }
+        for (int line = first; line < first + part.rows; line++)
+            encode_line(&state, line,
+                        transposed ? kalah_matrix_row(&part, line - first)
+                                   : kalah_matrix_row(takes, line));
+    }
+}

@@ -1,0 +1,18 @@
+/* What finishing a table will cost on this machine. All but the positions are estimates. */
+#ifndef CORE_KALAH_TABLE_FORECAST_H
+#define CORE_KALAH_TABLE_FORECAST_H
+
+#include "core/kalah/table/manifest.h"
+
+typedef struct {
+    uint64_t positions, positions_left;
+    uint64_t disk; /* still to be written */
+    uint64_t memory;
+    double seconds;
+} kalah_forecast;
+
+/* Takes a moment, because it times the kernel on a small table. `manifest` must have band_rows. */
+cairn_status kalah_table_forecast(const kalah_manifest *manifest, int stones, int threads,
+                                  uint64_t memory, kalah_forecast *forecast, cairn_error *error);
+
+#endif

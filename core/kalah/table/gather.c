@@ -1,0 +1,137 @@
+#include "core/kalah/table/gather.h"
+
+#include <stdlib.h>
+
+/* The start of `decoded` holds `nothing`, and the sources follow. */
+enum {
+    NOTHING = 0,
+    FIRST_PLACE = KALAH_GROUP
+};
+
+_Static_assert(KALAH_MAX_BAND_ROWS <= 32 * KALAH_GROUP, "a source's groups fit its mask");
+
+/* The map's source for `band`, added if it is new. */
+static kalah_source *find_source(kalah_gather *gather, const kalah_layout *layout,
+                                 kalah_column_map *map, uint32_t band) {
+    kalah_source *sources = gather->sources.items + map->sources.first;
+    uint32_t count = map->sources.count;
+    for (uint32_t i = count; i-- > 0;)
+        if (sources[i].band == band)
+            return &sources[i];
+    uint32_t place = FIRST_PLACE;
+    if (count > 0)
+        place = sources[count - 1].place +
+                round_up(layout->bands.items[sources[count - 1].band].rows, KALAH_GROUP);
+    sources[map->sources.count++] = (kalah_source){band, 0, place};
+    return &sources[count];
+}
+
+/* Copies to the columns from `to` up to `end`, advancing `from` by `step` a piece. */
+static void add_pieces(kalah_gather *gather, uint32_t from, uint32_t step, uint32_t to,
+                       uint32_t end) {
+    for (; to < end; to += KALAH_PIECE, from += step)
+        gather->pieces.items[gather->pieces.count++] = (kalah_piece){from, to};
+}
+
+static uint32_t groups_of(const kalah_run *run) {
+    uint32_t first = run->to / KALAH_GROUP, last = (run->to + run->length - 1U) / KALAH_GROUP;
+    return (2U << last) - (1U << first);
+}
+
+static bool add_map(kalah_gather *gather, const kalah_layout *layout, uint32_t waiter,
+                    kalah_effect effect) {
+    uint32_t columns = layout->bands.items[waiter].rows;
+    if (!kalah_runs_list(&gather->runs, layout, waiter, effect) ||
+        !ARRAY_RESERVE(&gather->sources, gather->sources.count + gather->runs.count + 1) ||
+        !ARRAY_RESERVE(&gather->pieces, gather->pieces.count + columns))
+        return false;
+    kalah_column_map map = {effect, {gather->sources.count, 0}, {gather->pieces.count, 0}, false};
+    uint32_t covered = 0, decoded_size = FIRST_PLACE;
+    for (size_t i = 0; i < gather->runs.count; i++) {
+        const kalah_run *run = &gather->runs.items[i];
+        kalah_source *source = find_source(gather, layout, &map, run->band);
+        source->groups |= groups_of(run);
+        add_pieces(gather, NOTHING, 0, covered, run->row);
+        covered = run->row + run->length;
+        add_pieces(gather, source->place + run->to, KALAH_PIECE, run->row, covered);
+        decoded_size = MAX(decoded_size, source->place + run->to + run->length);
+        map.in_order = run->length == columns;
+    }
+    add_pieces(gather, NOTHING, 0, covered, columns);
+    map.pieces.count = gather->pieces.count - map.pieces.first;
+    gather->sources.count += map.sources.count;
+    return ARRAY_RESERVE(&gather->decoded, decoded_size + 2 * KALAH_GROUP) &&
+           ARRAY_PUSH(&gather->maps, map);
+}
+
+static bool find_map(kalah_gather *gather, const kalah_layout *layout, uint32_t waiter,
+                     kalah_effect effect, uint32_t *map) {
+    for (*map = 0; *map < gather->maps.count; ++*map)
+        if (kalah_effect_equal(gather->maps.items[*map].effect, effect))
+            return true;
+    return add_map(gather, layout, waiter, effect);
+}
+
+static bool keep_runs(kalah_gather *gather, const kalah_layout *layout, uint32_t waiter,
+                      kalah_reading *reading) {
+    kalah_column_map *map = &gather->maps.items[reading->map];
+    if (!kalah_runs_list(&gather->runs, layout, waiter, map->effect))
+        return false;
+    reading->runs = (kalah_range){gather->again_runs.count, gather->runs.count};
+    for (size_t i = 0; i < gather->runs.count; i++) {
+        kalah_run run = gather->runs.items[i];
+        run.band =
+            find_source(gather, layout, map, run.band) - &gather->sources.items[map->sources.first];
+        if (!ARRAY_PUSH(&gather->again_runs, run))
+            return false;
+    }
+    return true;
+}
+
+static cairn_status add_tile(kalah_gather *gather, const kalah_layout *layout, kalah_tile_id id,
+                             kalah_tile_source source, cairn_error *error) {
+    bytes payload;
+    kalah_tile tile;
+    TRY(source.read(source.context, id, &payload, error));
+    TRY(kalah_tile_open("of a job's input", payload, layout->bands.items[id.waiter].rows,
+                        layout->bands.items[id.mover].rows, &tile, error));
+    return ARRAY_PUSH(&gather->tiles, tile) ? CAIRN_OK : OUT_OF_MEMORY(error);
+}
+
+cairn_status kalah_gather_plan(kalah_gather *gather, const kalah_layout *layout,
+                               const kalah_band_moves *mover, uint32_t waiter,
+                               kalah_tile_source source, cairn_error *error) {
+    gather->readings.count = gather->maps.count = gather->sources.count = 0;
+    gather->pieces.count = gather->tiles.count = gather->again_runs.count = 0;
+    if (!ARRAY_RESERVE(&gather->decoded, FIRST_PLACE))
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < mover->routes.count; i++) {
+        const kalah_route *route = &mover->routes.items[i];
+        const kalah_step *steps = mover->steps.items + route->first;
+        kalah_reading reading = {.step = steps,
+                                 .end = steps + route->count,
+                                 .first_tile = gather->tiles.count,
+                                 .again_gain = route->again_gain};
+        if (!find_map(gather, layout, waiter, route->effect, &reading.map) ||
+            (route->again_gain && !keep_runs(gather, layout, waiter, &reading)))
+            return OUT_OF_MEMORY(error);
+        kalah_range sources = gather->maps.items[reading.map].sources;
+        for (uint32_t k = sources.first; k < sources.first + sources.count; k++)
+            TRY(add_tile(gather, layout, kalah_route_tile(route, gather->sources.items[k].band),
+                         source, error));
+        if (sources.count > 0 && !ARRAY_PUSH(&gather->readings, reading))
+            return OUT_OF_MEMORY(error);
+    }
+    return CAIRN_OK;
+}
+
+void kalah_gather_free(kalah_gather *gather) {
+    free(gather->readings.items);
+    free(gather->maps.items);
+    free(gather->sources.items);
+    free(gather->pieces.items);
+    free(gather->tiles.items);
+    free(gather->decoded.items);
+    free(gather->again_runs.items);
+    free(gather->runs.items);
+}

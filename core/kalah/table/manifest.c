@@ -1,0 +1,138 @@
+#include "core/kalah/table/manifest.h"
+
+#include <stdlib.h>
+
+#include "core/store/seal.h"
+
+db_key kalah_manifest_key(const kalah_rules *rules) {
+    return db_key_of("kalah/%s/manifest", kalah_rules_name(rules).text);
+}
+
+static bool unpack(const Cairn__KalahManifest *message, kalah_manifest *manifest) {
+    kalah_rules rules;
+    if (kalah_rules_from_message(message->rules, &rules, NULL) != CAIRN_OK ||
+        !kalah_rules_equal(&rules, &manifest->rules) || message->band_rows < KALAH_MIN_BAND_ROWS ||
+        message->band_rows > KALAH_MAX_BAND_ROWS || message->wanted > KALAH_TABLE_MAX_STONES ||
+        message->n_layers > COUNT_OF(manifest->layers))
+        return false;
+    manifest->band_rows = (int)message->band_rows;
+    manifest->wanted = (int)message->wanted;
+    manifest->stones = (int)message->n_layers - 1;
+    for (int layer = 0; layer <= manifest->stones; layer++)
+        if (!kalah_summary_from_message(message->layers[layer], layer,
+                                        kalah_arrangements(2 * rules.pits, layer),
+                                        &manifest->layers[layer]))
+            return false;
+    return true;
+}
+
+static cairn_status refuse_orphan(void *manifest_key, const char *key, bytes sealed,
+                                  cairn_error *error) {
+    (void)key;
+    (void)sealed;
+    return db_lost(manifest_key, error);
+}
+
+static kalah_manifest *new_manifest(const kalah_rules *rules) {
+    kalah_manifest *manifest = malloc(sizeof *manifest); /* the unfinished layers stay unset */
+    if (manifest) {
+        manifest->rules = *rules;
+        manifest->band_rows = manifest->wanted = 0;
+        manifest->stones = -1;
+    }
+    return manifest;
+}
+
+cairn_status kalah_manifest_unpack(const kalah_rules *rules, bytes payload,
+                                   kalah_manifest **manifest, cairn_error *error) {
+    kalah_manifest *made = new_manifest(rules);
+    if (!made)
+        return OUT_OF_MEMORY(error);
+    Cairn__KalahManifest *message = cairn__kalah_manifest__unpack(NULL, payload.size, payload.data);
+    bool sound = message && unpack(message, made);
+    cairn__kalah_manifest__free_unpacked(message, NULL);
+    if (!sound) {
+        free(made);
+        return FAIL(error, CAIRN_DAMAGED, "the record %s is damaged: it makes no sense",
+                    kalah_manifest_key(rules).text);
+    }
+    *manifest = made;
+    return CAIRN_OK;
+}
+
+cairn_status kalah_manifest_read(db_snapshot *snapshot, const kalah_rules *rules,
+                                 kalah_manifest **manifest, cairn_error *error) {
+    db_key key = kalah_manifest_key(rules);
+    bytes payload;
+    cairn_status status = db_get(snapshot, key.text, &payload, error);
+    if (status != CAIRN_MISSING)
+        return status == CAIRN_OK ? kalah_manifest_unpack(rules, payload, manifest, error) : status;
+    /* A manifest is written before any tile. */
+    db_key tiles = db_key_of("kalah/%s/tile/", kalah_rules_name(rules).text);
+    TRY(db_scan(snapshot, tiles.text, refuse_orphan, key.text, error));
+    *manifest = new_manifest(rules);
+    return *manifest ? CAIRN_OK : OUT_OF_MEMORY(error);
+}
+
+cairn_status kalah_manifest_load(db *database, const kalah_rules *rules, kalah_manifest **manifest,
+                                 cairn_error *error) {
+    db_snapshot *snapshot;
+    TRY(db_snapshot_open(database, &snapshot, error));
+    cairn_status status = kalah_manifest_read(snapshot, rules, manifest, error);
+    db_snapshot_close(snapshot);
+    return status;
+}
+
+void kalah_manifest_pack(const kalah_manifest *manifest, buffer *payload) {
+    Cairn__KalahSummary layers[COUNT_OF(manifest->layers)], *pointers[COUNT_OF(manifest->layers)];
+    for (int layer = 0; layer <= manifest->stones; layer++) {
+        layers[layer] = kalah_summary_to_message(&manifest->layers[layer], layer);
+        pointers[layer] = &layers[layer];
+    }
+    Cairn__KalahRules rules = kalah_rules_to_message(&manifest->rules);
+    Cairn__KalahManifest message = CAIRN__KALAH_MANIFEST__INIT;
+    message.rules = &rules;
+    message.band_rows = (uint32_t)manifest->band_rows;
+    message.wanted = (uint32_t)manifest->wanted;
+    message.n_layers = (size_t)manifest->stones + 1;
+    message.layers = pointers;
+    buffer_pack(payload, &message.base);
+}
+
+kalah_summary kalah_manifest_total(const kalah_manifest *manifest) {
+    kalah_summary total = {0};
+    for (int layer = 0; layer <= manifest->stones; layer++)
+        kalah_summary_add(&total, &manifest->layers[layer]);
+    return total;
+}
+
+cairn_status kalah_manifest_each(db_snapshot *snapshot, kalah_manifest_visitor *visit,
+                                 void *context, cairn_error *error) {
+    enum {
+        ENDS = KALAH_END_MOVER + 1,
+        CAPTURES = KALAH_CAPTURE_NONE + 1
+    };
+    for (int i = 0; i < KALAH_MAX_PITS * CAPTURES * ENDS; i++) {
+        kalah_rules rules = {1 + i / ENDS / CAPTURES, i / ENDS % CAPTURES, i % ENDS};
+        kalah_manifest *manifest;
+        TRY(kalah_manifest_read(snapshot, &rules, &manifest, error));
+        cairn_status status = manifest->band_rows ? visit(context, manifest, error) : CAIRN_OK;
+        free(manifest);
+        TRY(status);
+    }
+    return CAIRN_OK;
+}
+
+cairn_status kalah_job_summary(const kalah_layout *layout, kalah_tile_id job, bytes payload,
+                               kalah_summary *summary, cairn_error *error) {
+    Cairn__KalahSummary *message = cairn__kalah_summary__unpack(NULL, payload.size, payload.data);
+    uint64_t positions =
+        (job.mover == job.waiter ? 1 : 2) * (uint64_t)kalah_tile_positions(layout, job);
+    bool sound =
+        kalah_summary_from_message(message, kalah_tile_layer(layout, job), positions, summary);
+    cairn__kalah_summary__free_unpacked(message, NULL);
+    if (!sound)
+        return FAIL(error, CAIRN_DAMAGED, "the summary %s does not add up",
+                    kalah_done_key(layout, job).text);
+    return CAIRN_OK;
+}

@@ -1,0 +1,31 @@
+/* A host's block cache: an unsynced, disposable LMDB environment that the host's workers share.
+ * Blocks are filed by key and stamp, so a stale one is never found, and the oldest are evicted. */
+#ifndef WORKER_CACHE_H
+#define WORKER_CACHE_H
+
+#include <lmdb.h>
+
+#include "core/base/bytes.h"
+#include "core/base/error.h"
+
+typedef struct block_cache block_cache;
+
+/* In the host's store `store`, taking at most `limit` bytes of disk. */
+cairn_status block_cache_open(const char *store, uint64_t limit, block_cache **cache,
+                              cairn_error *error);
+void block_cache_close(block_cache *cache);
+
+/* Keeps what it has found from being overwritten. Starts zeroed. */
+typedef struct {
+    MDB_txn *transaction;
+    MDB_dbi keys;
+} block_cache_view;
+
+/* The sealed bytes, unchecked and valid until the view is closed; or none. */
+bytes block_cache_get(block_cache *cache, block_cache_view *view, const char *key, uint64_t stamp);
+void block_cache_view_close(block_cache_view *view);
+
+/* Does nothing if there is no room: a cache may forget. */
+void block_cache_put(block_cache *cache, const char *key, bytes sealed);
+
+#endif

@@ -1,0 +1,33 @@
+#include "worker/outbox.h"
+
+#include <stdlib.h>
+
+#include "core/base/wakeup.h"
+
+void outbox_post(outbox *box, const Cairn__Envelope *envelope, wire_blocks *blocks) {
+    wire_parcel parcel = wire_pack(envelope, blocks);
+    pthread_mutex_lock(&box->lock);
+    if (!ARRAY_PUSH(&box->parcels, parcel)) {
+        box->lost = true;
+        wire_parcel_free(&parcel);
+    }
+    pthread_mutex_unlock(&box->lock);
+    wakeup_ring(box->wakeup);
+}
+
+bool outbox_flush(outbox *box, void *socket) {
+    pthread_mutex_lock(&box->lock);
+    wire_parcel *parcels = box->parcels.items;
+    size_t count = box->parcels.count;
+    bool sent = !box->lost;
+    memset(&box->parcels, 0, sizeof box->parcels);
+    box->lost = false;
+    pthread_mutex_unlock(&box->lock);
+
+    for (size_t i = 0; i < count; i++) {
+        sent = sent && socket && wire_send_parcel(socket, NULL, &parcels[i]);
+        wire_parcel_free(&parcels[i]);
+    }
+    free(parcels);
+    return sent;
+}
