@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/store/seal.h"
 #include "schema/kalah_search.pb-c.h"
 
 db_key kalah_book_key(const kalah_rules *rules, kalah_position position) {
@@ -94,4 +95,54 @@ cairn_status kalah_book_merge(const kalah_rules *rules, kalah_position position,
                     kalah_book_key(rules, position).text, both.lower, both.upper);
     *into = (kalah_book_entry){both, into->split || from.split};
     return CAIRN_OK;
+}
+
+cairn_status kalah_book_recall(db_snapshot *snapshot, const kalah_rules *rules, uint64_t spent,
+                               kalah_fact *fact, cairn_error *error) {
+    if (!snapshot || spent < KALAH_BOOK_NODES / 16)
+        return CAIRN_OK;
+    kalah_book_entry entry;
+    TRY(kalah_book_get(snapshot, rules, fact->position, &entry, error));
+    TRY(kalah_book_merge(rules, fact->position, &entry, (kalah_book_entry){fact->bounds, false},
+                         error));
+    fact->bounds = entry.bounds;
+    return CAIRN_OK;
+}
+
+typedef struct {
+    db_key key;
+    buffer sealed;
+} pending_record;
+
+static cairn_status prepare_record(db_snapshot *snapshot, const kalah_rules *rules, kalah_fact fact,
+                                   pending_record *record, cairn_error *error) {
+    kalah_book_entry entry;
+    TRY(kalah_book_get(snapshot, rules, fact.position, &entry, error));
+    TRY(kalah_book_merge(rules, fact.position, &entry, (kalah_book_entry){fact.bounds, false},
+                         error));
+    record->key = kalah_book_key(rules, fact.position);
+    kalah_book_encode(entry, &record->sealed);
+    seal_append(&record->sealed, record->key.text);
+    return record->sealed.failed ? OUT_OF_MEMORY(error) : CAIRN_OK;
+}
+
+cairn_status kalah_book_add(db *database, const kalah_rules *rules, const kalah_fact *facts,
+                            size_t count, cairn_error *error) {
+    db_snapshot *snapshot;
+    TRY(db_snapshot_open(database, &snapshot, error));
+    pending_record *records = calloc(count + 1, sizeof *records);
+    db_change *changes = calloc(count + 1, sizeof *changes);
+    cairn_status status = records && changes ? CAIRN_OK : OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count && status == CAIRN_OK; i++) {
+        status = prepare_record(snapshot, rules, facts[i], &records[i], error);
+        changes[i] = (db_change){records[i].key.text, buffer_bytes(&records[i].sealed)};
+    }
+    db_snapshot_close(snapshot);
+    if (status == CAIRN_OK)
+        status = db_commit(database, changes, count, error);
+    for (size_t i = 0; records && i < count; i++)
+        buffer_free(&records[i].sealed);
+    free(records);
+    free(changes);
+    return status;
 }

@@ -9,6 +9,9 @@
 /* Every key of every rule set's book starts so. */
 #define KALAH_BOOK_PREFIX "kalah/book-"
 
+/* Bounds that took fewer nodes to prove are not worth a record, unless an answer rests on them. */
+#define KALAH_BOOK_NODES ((uint64_t)1 << 17)
+
 typedef struct {
     kalah_bounds bounds;
     bool split; /* a hint: searching it ran long, so start from its children */
@@ -21,9 +24,19 @@ typedef struct {
 cairn_status kalah_book_get(db_snapshot *snapshot, const kalah_rules *rules,
                             kalah_position position, kalah_book_entry *entry, cairn_error *error);
 
+/* Narrows the bounds of a position that a search has spent `spent` nodes near, unless that is too
+ * few for the book to be likely to know. `snapshot` may be NULL. */
+cairn_status kalah_book_recall(db_snapshot *snapshot, const kalah_rules *rules, uint64_t spent,
+                               kalah_fact *fact, cairn_error *error);
+
 /* Adds what `from` says to `into`. CAIRN_DAMAGED if they contradict each other. */
 cairn_status kalah_book_merge(const kalah_rules *rules, kalah_position position,
                               kalah_book_entry *into, kalah_book_entry from, cairn_error *error);
+
+/* Merges the facts into the book, in one commit. Later facts must be no weaker than earlier ones
+ * about the same position. */
+cairn_status kalah_book_add(db *database, const kalah_rules *rules, const kalah_fact *facts,
+                            size_t count, cairn_error *error);
 
 /* The records themselves, for writing, checking and merging databases. */
 

@@ -3,6 +3,7 @@
 #define CORE_KALAH_SEARCH_BOUNDS_H
 
 #include "core/base/array.h"
+#include "core/base/random.h"
 #include "core/kalah/rules.h"
 
 /* lower <= take <= upper */
@@ -15,6 +16,16 @@ typedef struct {
     kalah_position position;
     int target;
 } kalah_test;
+
+typedef struct {
+    kalah_position position;
+    kalah_bounds bounds;
+} kalah_fact;
+
+/* For finding a position quickly, never for telling it from another. */
+static inline uint64_t kalah_position_hash(kalah_position position) {
+    return mix64(position.mover * RANDOM_STEP ^ __builtin_bswap64(position.waiter));
+}
 
 static inline bool kalah_same_position(kalah_position a, kalah_position b) {
     return a.mover == b.mover && a.waiter == b.waiter;
@@ -49,6 +60,18 @@ static inline kalah_bounds kalah_bounds_after(const kalah_move *move, int stones
                                               kalah_bounds next) {
     return move->again ? (kalah_bounds){move->gain + next.lower, move->gain + next.upper}
                        : (kalah_bounds){stones - next.upper, stones - next.lower};
+}
+
+/* The other way round: bounds on move.next, given bounds on what `move` takes. */
+static inline kalah_bounds kalah_bounds_before(const kalah_move *move, int stones,
+                                               kalah_bounds take) {
+    return move->again ? (kalah_bounds){take.lower - move->gain, take.upper - move->gain}
+                       : kalah_bounds_after(move, stones, take);
+}
+
+/* Bounds on the better of two moves. */
+static inline kalah_bounds kalah_bounds_best(kalah_bounds a, kalah_bounds b) {
+    return (kalah_bounds){MAX(a.lower, b.lower), MAX(a.upper, b.upper)};
 }
 
 /* The test that tells whether `move` takes `target`: it does if the test passes after an extra

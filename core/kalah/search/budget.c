@@ -1,0 +1,66 @@
+#include "core/kalah/search/budget.h"
+
+#include <math.h>
+
+#include "core/kalah/search/weights.h"
+#include "core/kalah/table/request.h"
+
+/* Only the ratio of these rates matters to the choice, and that varies little between machines. */
+static const double POSITIONS_A_SECOND = 200e6, NODES_A_SECOND = 1.2e6; /* for each thread */
+static const double SECONDS_A_LAYER = 0.003; /* spent waiting for commits */
+static const double DISK_BYTES_A_SECOND = 400e6;
+/* A solve's nodes are about FORECAST_FACTOR * forecast ^ FORECAST_POWER: the forecast is of one
+ * test, and knows of neither transpositions nor the guide's look-ahead. */
+static const double FORECAST_FACTOR = 4, FORECAST_POWER = 0.9;
+static const double ALL_MOVES_FACTOR = 6;
+/* A limit must hold on a slow or busy machine too. */
+static const double CAUTION = 2;
+
+static double build_seconds(int pits, const kalah_budget *budget, int stones) {
+    uint64_t positions =
+        kalah_table_positions(pits, stones) - kalah_table_positions(pits, budget->built);
+    uint64_t disk = kalah_table_disk(pits, stones) - kalah_table_disk(pits, budget->built);
+    return (stones - budget->built) * SECONDS_A_LAYER +
+           MAX((double)positions / POSITIONS_A_SECOND / budget->threads,
+               (double)disk / DISK_BYTES_A_SECOND);
+}
+
+static double search_seconds(const kalah_rules *rules, const kalah_goal *goal, int threads,
+                             int stones) {
+    kalah_guide guide = kalah_fitted_guide(rules, stones);
+    kalah_test test = {goal->position, goal->target};
+    if (!test.target)
+        test.target = kalah_estimate(&guide.estimator, test.position) / KALAH_FINE + 1;
+    double bits = (double)kalah_guide_forecast(&guide, test).cost / KALAH_BIT;
+    double nodes = FORECAST_FACTOR * exp2(FORECAST_POWER * bits);
+    return nodes * (goal->all_moves ? ALL_MOVES_FACTOR : 1) / NODES_A_SECOND / threads;
+}
+
+static bool affords(int pits, const kalah_budget *budget, int stones) {
+    return kalah_table_check_size(pits, stones, NULL) == CAIRN_OK &&
+           kalah_table_disk(pits, stones) <= budget->space &&
+           (budget->seconds == 0 ||
+            CAUTION * build_seconds(pits, budget, stones) <= budget->seconds);
+}
+
+int kalah_affordable_table(const kalah_rules *rules, const kalah_budget *budget, int stones) {
+    int largest = budget->built;
+    while (largest < stones && affords(rules->pits, budget, largest + 1))
+        largest++;
+    return largest;
+}
+
+int kalah_best_table(const kalah_rules *rules, const kalah_goal *goal, const kalah_budget *budget) {
+    int largest = kalah_affordable_table(rules, budget, kalah_stones(goal->position));
+    int best = budget->built;
+    double least = INFINITY;
+    for (int stones = budget->built; stones <= largest; stones++) {
+        double seconds = build_seconds(rules->pits, budget, stones) +
+                         search_seconds(rules, goal, budget->threads, stones);
+        if (seconds < least) {
+            least = seconds;
+            best = stones;
+        }
+    }
+    return best;
+}

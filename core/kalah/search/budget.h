@@ -1,0 +1,21 @@
+/* Choosing the endgame table that pays for itself. */
+#ifndef CORE_KALAH_SEARCH_BUDGET_H
+#define CORE_KALAH_SEARCH_BUDGET_H
+
+#include "core/kalah/search/goal.h"
+
+typedef struct {
+    int built; /* the stones of the table that there is; -1 if none */
+    int threads;
+    uint64_t space; /* the most bytes that a table may take */
+    double seconds; /* the longest that building may take; 0 for no limit */
+} kalah_budget;
+
+/* The largest table, of at most `stones`, that the budget allows; at least the one that is built.
+ */
+int kalah_affordable_table(const kalah_rules *rules, const kalah_budget *budget, int stones);
+
+/* Of those, the one for which building and searching should together take the least time. */
+int kalah_best_table(const kalah_rules *rules, const kalah_goal *goal, const kalah_budget *budget);
+
+#endif

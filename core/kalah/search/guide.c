@@ -1,0 +1,178 @@
+#include "core/kalah/search/guide.h"
+
+#include <stdlib.h>
+
+#include "core/kalah/search/moves.h"
+
+enum {
+    PROBE_COST = -2 * KALAH_BIT,
+    /* With the estimator's usual doubt, these make a stone of margin worth about two bits. */
+    ODDS_SCALE = 480,
+    LEAST_DOUBT = 20,
+
+    /* A test that costs this much is worth a ply of look-ahead, and each further step another. */
+    FIRST_LOOK_AHEAD = 9 * KALAH_BIT / 2,
+    NEXT_LOOK_AHEAD = 13 * KALAH_BIT / 8,
+    /* It passes over a move that is reached this rarely, unless its price rivals the best. */
+    SELDOM_REACHED = 2 * KALAH_BIT,
+    RIVAL = KALAH_BIT,
+    HOPELESS = 4 * KALAH_BIT, /* odds against */
+
+    /* The guide's inputs beyond the position. */
+    MARGIN_ROWS = 64, /* half a stone each */
+    HEIGHT_ROWS = 64, /* stones above the table */
+    NEED_ROWS = 40,   /* stones that a side still needs; one set for each */
+};
+
+/* log(1 + 2^x), to within a twentieth of a bit. */
+static inline int soft_plus(int x) {
+    int near = MAX(KALAH_BIT - abs(x) / 6, 0);
+    return MAX(x, 0) + near * near * near / (KALAH_BIT * KALAH_BIT);
+}
+
+static inline int log_sum(int a, int b) {
+    return a + soft_plus(b - a);
+}
+
+static inline int log_chance(int odds) {
+    return -soft_plus(-odds);
+}
+
+static inline int price(const kalah_option *option) {
+    return option->forecast.cost - log_chance(option->forecast.odds);
+}
+
+int kalah_guide_rows(int pits) {
+    return kalah_position_rows(pits) + MARGIN_ROWS + HEIGHT_ROWS + 2 * NEED_ROWS;
+}
+
+static inline void add_input(net_inputs *inputs, int *first, int rows, int value) {
+    inputs->rows[inputs->count++] = *first + MIN(MAX(value, 0), rows - 1);
+    *first += rows;
+}
+
+int kalah_guide_inputs(const kalah_guide *guide, kalah_test test, net_inputs *inputs) {
+    const kalah_estimator *estimator = &guide->estimator;
+    int stones = kalah_stones(test.position), first = kalah_position_rows(estimator->rules.pits);
+    kalah_position_inputs(&estimator->rules, test.position, inputs);
+    net_outputs estimate = estimator->run(estimator->weights, inputs);
+    int margin = kalah_estimate_from(estimate, stones) - test.target * KALAH_FINE + KALAH_FINE / 2;
+    add_input(inputs, &first, MARGIN_ROWS,
+              (2 * margin + MARGIN_ROWS / 2 * KALAH_FINE) / KALAH_FINE);
+    add_input(inputs, &first, HEIGHT_ROWS, stones - guide->table_stones - 1);
+    add_input(inputs, &first, NEED_ROWS, test.target - 1);
+    add_input(inputs, &first, NEED_ROWS, stones - test.target);
+    return margin * ODDS_SCALE / (MAX(estimate.values[NET_DOUBT], 0) + LEAST_DOUBT);
+}
+
+kalah_forecast kalah_guide_forecast(const kalah_guide *guide, kalah_test test) {
+    net_inputs inputs;
+    int odds = kalah_guide_inputs(guide, test, &inputs);
+    if (kalah_stones(test.position) <= guide->table_stones)
+        return (kalah_forecast){odds, PROBE_COST};
+    int output = guide->estimator.run(guide->weights, &inputs).values[NET_VALUE];
+    return (kalah_forecast){odds, MAX(output, 0) * KALAH_COST_UNIT};
+}
+
+static void glance(const kalah_guide *guide, kalah_test test, kalah_option *options, int count) {
+    int stones = kalah_stones(test.position);
+    for (kalah_option *option = options; option < options + count; option++) {
+        kalah_test next = kalah_test_after(&option->move, stones, test.target);
+        option->forecast = kalah_forecast_across(&option->move, kalah_guide_forecast(guide, next));
+    }
+}
+
+int kalah_guide_options(const kalah_guide *guide, kalah_test test, kalah_option *options) {
+    const kalah_rules *rules = &guide->estimator.rules;
+    int count = 0, stones = kalah_stones(test.position);
+    for (uint64_t left = kalah_legal_pits(test.position.mover); left;) {
+        int pit = kalah_next_pit(&left);
+        kalah_move move = kalah_play_fast(rules, test.position, pit);
+        kalah_bounds take = kalah_bounds_after(&move, stones, kalah_bounds_plain(rules, move.next));
+        if (take.lower >= test.target)
+            return -1;
+        if (take.upper >= test.target)
+            options[count++] = (kalah_option){.move = move, .index = pit};
+    }
+    glance(guide, test, options, count);
+    return count;
+}
+
+static void sort_by_price(kalah_option *options, int count) {
+    int prices[KALAH_MAX_PITS];
+    for (int i = 0; i < count; i++) {
+        kalah_option option = options[i];
+        int own = price(&option), at = i;
+        for (; at > 0 && prices[at - 1] > own; at--) {
+            prices[at] = prices[at - 1];
+            options[at] = options[at - 1];
+        }
+        prices[at] = own;
+        options[at] = option;
+    }
+}
+
+kalah_forecast kalah_guide_combine(kalah_option *options, int count) {
+    sort_by_price(options, count);
+    kalah_forecast all = {-KALAH_CERTAIN, 0};
+    int reached = 0;
+    for (int i = 0; i < count; i++) {
+        all.odds = MAX(all.odds, options[i].forecast.odds);
+        all.cost = log_sum(all.cost, reached + options[i].forecast.cost);
+        reached += log_chance(-options[i].forecast.odds);
+    }
+    return all;
+}
+
+typedef struct {
+    const kalah_guide *guide;
+    int nodes;
+} lookout;
+
+static void refine(lookout *look, kalah_test test, kalah_option *options, int count, int depth);
+
+static kalah_forecast look_ahead(lookout *look, kalah_test test, int depth) {
+    kalah_option options[KALAH_MAX_PITS];
+    look->nodes++;
+    int count = kalah_guide_options(look->guide, test, options);
+    if (count < 0)
+        return (kalah_forecast){KALAH_CERTAIN, 0};
+    if (depth > 1)
+        refine(look, test, options, count, depth - 1);
+    return kalah_guide_combine(options, count);
+}
+
+/* Looks ahead after the options that are likely to be tried, or that might deserve to be. */
+static void refine(lookout *look, kalah_test test, kalah_option *options, int count, int depth) {
+    sort_by_price(options, count);
+    int stones = kalah_stones(test.position), reached = 0, best = INT32_MAX / 2;
+    for (kalah_option *option = options; option < options + count; option++) {
+        if (reached < -SELDOM_REACHED && price(option) > best + RIVAL)
+            break;
+        kalah_test next = kalah_test_after(&option->move, stones, test.target);
+        if (kalah_stones(next.position) > look->guide->table_stones)
+            option->forecast = kalah_forecast_across(&option->move, look_ahead(look, next, depth));
+        reached += log_chance(-option->forecast.odds);
+        best = MIN(best, price(option));
+    }
+}
+
+int kalah_guide_order(const kalah_guide *guide, kalah_test test, kalah_forecast expected,
+                      kalah_option *options, int count) {
+    /* With one move, or with all of them bound to fail, there is nothing to choose. */
+    if (count == 1 || expected.odds < -HOPELESS) {
+        int share = count > 2 ? 2 * KALAH_BIT : count > 1 ? KALAH_BIT : 0;
+        for (int i = 0; i < count; i++)
+            options[i].forecast = (kalah_forecast){expected.odds, expected.cost - share};
+        return 0;
+    }
+    glance(guide, test, options, count);
+    int stake = kalah_guide_combine(options, count).cost;
+    if (stake < FIRST_LOOK_AHEAD)
+        return 0;
+    lookout look = {guide, 0};
+    int depth = 1 + (stake - FIRST_LOOK_AHEAD) / NEXT_LOOK_AHEAD;
+    refine(&look, test, options, count, MIN(depth, guide->deepest));
+    sort_by_price(options, count);
+    return look.nodes;
+}

@@ -1,0 +1,123 @@
+#include "core/kalah/search/messages.h"
+
+#include <stdlib.h>
+
+#include "schema/kalah_search.pb-c.h"
+
+static cairn_status malformed(cairn_error *error) {
+    return FAIL(error, CAIRN_BAD_INPUT, "a message of the Kalah search is malformed");
+}
+
+/* `count` is a number of stones that the position must be able to give. */
+static cairn_status check_position(const kalah_rules *rules, kalah_position position,
+                                   uint32_t count, cairn_error *error) {
+    uint32_t stones = 0;
+    for (int pit = 0; pit < KALAH_MAX_PITS; pit++) {
+        int both = kalah_row_pit(position.mover, pit) + kalah_row_pit(position.waiter, pit);
+        if (both > 0 && pit >= rules->pits)
+            return malformed(error);
+        stones += both;
+    }
+    return stones <= KALAH_MAX_STONES && count <= stones ? CAIRN_OK : malformed(error);
+}
+
+void kalah_goal_write(const kalah_rules *rules, const kalah_goal *goal, buffer *spec) {
+    Cairn__KalahRules named = kalah_rules_to_message(rules);
+    Cairn__KalahSearchTask message = CAIRN__KALAH_SEARCH_TASK__INIT;
+    message.rules = &named;
+    message.mover = goal->position.mover;
+    message.waiter = goal->position.waiter;
+    message.target = (uint32_t)goal->target;
+    message.all_moves = goal->all_moves;
+    message.lead = goal->lead;
+    buffer_pack(spec, &message.base);
+}
+
+cairn_status kalah_goal_read(bytes spec, kalah_rules *rules, kalah_goal *goal, cairn_error *error) {
+    Cairn__KalahSearchTask *message = cairn__kalah_search_task__unpack(NULL, spec.size, spec.data);
+    if (!message)
+        return malformed(error);
+    *goal = (kalah_goal){.position = {message->mover, message->waiter},
+                         .target = (int)message->target,
+                         .all_moves = message->all_moves,
+                         .lead = message->lead % (KALAH_MAX_TOTAL + 1)};
+    cairn_status status = kalah_rules_from_message(message->rules, rules, error);
+    cairn__kalah_search_task__free_unpacked(message, NULL);
+    TRY(status);
+    return check_position(rules, goal->position, goal->target, error);
+}
+
+void kalah_search_job_write(const kalah_search_job *job, buffer *spec) {
+    Cairn__KalahRules named = kalah_rules_to_message(&job->rules);
+    Cairn__KalahSearchJob message = CAIRN__KALAH_SEARCH_JOB__INIT;
+    message.rules = &named;
+    message.mover = job->test.position.mover;
+    message.waiter = job->test.position.waiter;
+    message.target = (uint32_t)job->test.target;
+    message.table_stones = job->table_stones;
+    message.share = job->share;
+    buffer_pack(spec, &message.base);
+}
+
+cairn_status kalah_search_job_read(bytes spec, kalah_search_job *job, cairn_error *error) {
+    Cairn__KalahSearchJob *message = cairn__kalah_search_job__unpack(NULL, spec.size, spec.data);
+    if (!message)
+        return malformed(error);
+    *job = (kalah_search_job){.test = {{message->mover, message->waiter}, (int)message->target},
+                              .table_stones = MAX(message->table_stones, -1),
+                              .share = message->share};
+    cairn_status status = kalah_rules_from_message(message->rules, &job->rules, error);
+    cairn__kalah_search_job__free_unpacked(message, NULL);
+    TRY(status);
+    if (job->test.target == 0 || kalah_is_over(&job->rules, job->test.position))
+        return malformed(error);
+    return check_position(&job->rules, job->test.position, job->test.target, error);
+}
+
+bool kalah_findings_send(const kalah_findings *findings, kalah_message_sink *send, void *context) {
+    size_t count = findings->facts.count;
+    Cairn__KalahFact *facts = calloc(count + 1, sizeof *facts);
+    Cairn__KalahFact **list = calloc(count + 1, sizeof *list);
+    bool fits = facts && list;
+    for (size_t i = 0; fits && i < count; i++) {
+        const kalah_fact *fact = &findings->facts.items[i];
+        cairn__kalah_fact__init(list[i] = &facts[i]);
+        facts[i].mover = fact->position.mover;
+        facts[i].waiter = fact->position.waiter;
+        facts[i].lower = (uint32_t)fact->bounds.lower;
+        facts[i].upper = (uint32_t)fact->bounds.upper;
+    }
+    Cairn__KalahFindings message = CAIRN__KALAH_FINDINGS__INIT;
+    message.n_facts = count;
+    message.facts = list;
+    message.nodes = findings->stats.nodes;
+    message.probes = findings->stats.probes;
+    message.hits = findings->stats.hits;
+    message.cutoffs = findings->stats.cutoffs;
+    if (fits)
+        send(context, &message.base);
+    free(facts);
+    free(list);
+    return fits;
+}
+
+static cairn_status learn_fact(const Cairn__KalahFact *fact, kalah_ledger *ledger,
+                               cairn_error *error) {
+    kalah_position position = {fact->mover, fact->waiter};
+    TRY(check_position(&ledger->rules, position, MAX(fact->lower, fact->upper), error));
+    return kalah_ledger_learn(ledger, (kalah_fact){position, {(int)fact->lower, (int)fact->upper}},
+                              error);
+}
+
+cairn_status kalah_findings_learn(bytes message, kalah_ledger *ledger, kalah_stats *stats,
+                                  cairn_error *error) {
+    Cairn__KalahFindings *read = cairn__kalah_findings__unpack(NULL, message.size, message.data);
+    if (!read)
+        return malformed(error);
+    cairn_status status = CAIRN_OK;
+    for (size_t i = 0; i < read->n_facts && status == CAIRN_OK; i++)
+        status = learn_fact(read->facts[i], ledger, error);
+    kalah_stats_add(stats, &(kalah_stats){read->nodes, read->probes, read->hits, read->cutoffs});
+    cairn__kalah_findings__free_unpacked(read, NULL);
+    return status;
+}
