@@ -1,0 +1,57 @@
+/* cairn copy */
+#include "core/upkeep/copy.h"
+#include "cli/output.h"
+#include "cli/upkeep_progress.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+
+static cairn_status report(const cli *call, const upkeep_size *size, cairn_error *error) {
+    double seconds = machine_seconds() - call->started;
+    if (call->json)
+        return cli_print_json(json_pack("{sI sI sf}", "blocks", (json_int_t)size->blocks, "bytes",
+                                        (json_int_t)size->bytes, "seconds", seconds),
+                              error);
+    printf("Copied %s to %s in %s (blocks: %s).\n", units_size(size->bytes).text, call->operand,
+           units_seconds(seconds).text, units_count(size->blocks).text);
+    return CAIRN_OK;
+}
+
+static cairn_status run(const cli *call, cairn_error *error) {
+    if (!call->operand)
+        return FAIL(error, CAIRN_BAD_INPUT, "say where to, as in `cairn copy /backup/cairn`");
+    bool replace = false;
+    TRY(params_flag(&call->options, "replace", &replace, error));
+    db *source;
+    TRY(db_open(call->db_path, DB_READ, &source, error));
+    upkeep_progress progress;
+    upkeep_progress_begin(&progress, call);
+    upkeep_size size;
+    cairn_status status =
+        upkeep_copy(source, call->operand, replace, &progress.watch, &size, error);
+    progress_clear(&progress.bar);
+    db_close(source);
+    if (status == CAIRN_DAMAGED || status == CAIRN_INTERRUPTED)
+        return FAIL(error, status, "nothing was copied: %s", error->message);
+    TRY(status);
+    return report(call, &size, error);
+}
+
+static const cli_option options[] = {
+    {"replace", NULL, "discard the database in DEST even if it is no copy of this one"},
+    {0},
+};
+
+const cli_command copy_command = {
+    .verb = "copy",
+    .operand = "DEST",
+    .summary = "copy the database, even during a build",
+    .details =
+        "Copies the database, as it is at one moment, to the folder DEST on any file system.\n"
+        "Every checksum is checked on the way. An earlier copy in DEST stays whole until the\n"
+        "new one takes its place. A build resumes from a copy as from the original.\n\n"
+        "  cairn copy /backup/cairn\n"
+        "  cairn copy --db /backup/cairn /scratch/cairn",
+    .options = {options},
+    .stops_itself = true,
+    .run = run,
+};

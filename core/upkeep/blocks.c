@@ -1,0 +1,26 @@
+#include "core/upkeep/blocks.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/store/replica.h"
+
+static cairn_status add_block(void *context, const char *key, bytes sealed, cairn_error *error) {
+    (void)error;
+    upkeep_size *size = context;
+    size->blocks++;
+    size->bytes += sealed.size;
+    size->room += db_replica_room(key, sealed);
+    return CAIRN_OK;
+}
+
+cairn_status upkeep_measure(db_snapshot *snapshot, const char *prefix, upkeep_size *size,
+                            cairn_error *error) {
+    return db_scan(snapshot, prefix, add_block, size, error);
+}
+
+void upkeep_read_ahead(bytes sealed) {
+    size_t page = (size_t)getpagesize(), skew = (uintptr_t)sealed.data % page;
+    if (sealed.size > 4 * page)
+        madvise((void *)(sealed.data - skew), sealed.size + skew, MADV_WILLNEED);
+}
