@@ -60,8 +60,7 @@ static void write_pagoda(buffer *out, const peg_problem *problem, const peg_pago
 static void write_proof(buffer *out, const peg_answer *answer) {
     static const char *const reasons[] = {
         [PEG_PROOF_CLASS] = "no jump changes a position's class, and the goal is not in this one's",
-        [PEG_PROOF_INTEGER] = "the integer program. In whatever order, no whole numbers of jumps "
-                              "add up to the goal",
+        [PEG_PROOF_INTEGER] = "the integer program; no whole numbers of jumps add up to the goal",
         [PEG_PROOF_SEARCH] = "exhaustive search"};
     buffer_printf(out, "Proof: ");
     if (answer->proof.kind == PEG_PROOF_PAGODA)

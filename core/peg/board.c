@@ -105,7 +105,7 @@ static void try_symmetry(peg_board *board, const cell *cells) {
 static void find_symmetries(peg_board *board) {
     int turns = board->shape.lattice == PEG_SQUARE ? 4 : 6;
     for (int mirrored = 0; mirrored < 2; mirrored++) {
-        cell cells[PEG_MAX_HOLES];
+        cell cells[PEG_MAX_HOLES] = {{0}};
         for (int hole = 0; hole < board->holes; hole++)
             cells[hole] = mirrored ? (cell){board->column[hole], board->row[hole]}
                                    : (cell){board->row[hole], board->column[hole]};

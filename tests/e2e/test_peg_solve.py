@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 from harness import PROGRAM, known
+from peg_rules import assert_solves, cell, cells, replay
 
 PROBLEMS = known("peg-problems.tsv")
 CROSS = ["--pegs", "d2,c3,d3,e3,d4,d5", "--finish", "d4"]
@@ -18,36 +19,6 @@ def options(problem):
 
 def name(problem):
     return "-".join(options(problem)[1::2])[:40]
-
-
-def cell(hole):
-    return ord(hole[0]) - ord("a"), int(hole[1:]) - 1
-
-
-def cells(position, marks="x"):
-    rows = enumerate(position.split("/"))
-    return {(x, y) for y, row in rows for x, mark in enumerate(row) if mark in marks}
-
-
-def replay(answer, line=None):
-    """Plays a line by the rules, and returns the pegs that are left."""
-    pegs, holes = cells(answer["position"]), cells(answer["position"], "x.")
-    steps = {(2, 0), (0, 2)} | ({(2, 2)} if answer["lattice"] == "triangular" else set())
-    for jump in answer["line"] if line is None else line:
-        (x, y), (to_x, to_y) = map(cell, jump.split("-"))
-        over = (x + to_x) // 2, (y + to_y) // 2
-        assert steps & {(to_x - x, to_y - y), (x - to_x, y - to_y)}
-        assert {(x, y), over} <= pegs and (to_x, to_y) in holes - pegs
-        pegs ^= {(x, y), over, (to_x, to_y)}
-    return pegs
-
-
-def assert_solves(answer, line=None):
-    left, finish = replay(answer, line), answer["finish"]
-    if finish == "any":
-        assert len(left) == 1
-    else:
-        assert left == (cells(finish) if "/" in finish else {cell(finish)})
 
 
 def count_moves(line):

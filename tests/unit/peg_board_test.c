@@ -29,7 +29,7 @@ static void named_boards_have_their_sizes(void **state) {
 }
 
 static void check_jumps(const peg_board *board, uint64_t position) {
-    uint64_t children[PEG_MAX_LANES], sum = 0;
+    uint64_t children[PEG_MAX_LANES] = {0}, sum = 0;
     int jumps[PEG_MAX_JUMPS], count = peg_legal_jumps(board, position, jumps);
     assert_int_equal(peg_children(board, position, children), count);
     for (int i = 0; i < count; i++) {

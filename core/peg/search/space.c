@@ -69,7 +69,7 @@ static inline peg_child make_child(const peg_space *space, const uint64_t *image
 
 int peg_space_expand(peg_space *space, uint64_t position, peg_child children[PEG_MAX_LANES]) {
     const peg_board *board = space->board;
-    uint64_t images[PEG_MAX_SYMMETRIES];
+    uint64_t images[PEG_MAX_SYMMETRIES] = {0};
     find_images(space, position, images);
     bool sifts = space->sieve.count > 0;
     peg_margins margins = peg_sieve_margins(&space->sieve, sifts ? position : 0);
