@@ -6,6 +6,7 @@
 
 #include "core/base/array.h"
 #include "core/base/machine.h"
+#include "core/store/default_path.h"
 
 static bool same(const char *a, const char *b) {
     return a && b && strcmp(a, b) == 0;
@@ -129,20 +130,11 @@ static cairn_status read_words(int count, char **words, const int names[2], cli_
     return out->operand.failed ? OUT_OF_MEMORY(error) : CAIRN_OK;
 }
 
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static void find_database(const params *options, buffer *path) {
     if (params_get(options, "db"))
         buffer_printf(path, "%s", params_get(options, "db"));
-    else if (variable("CAIRN_DB"))
-        buffer_printf(path, "%s", variable("CAIRN_DB"));
-    else if (variable("XDG_DATA_HOME"))
-        buffer_printf(path, "%s/cairn", variable("XDG_DATA_HOME"));
     else
-        buffer_printf(path, "%s/.local/share/cairn", variable("HOME") ? variable("HOME") : ".");
+        db_default_path(path);
 }
 
 static cairn_status read_common(cli_arguments *out, cairn_error *error) {

@@ -35,6 +35,16 @@ cairn_status kalah_game_make(const kalah_rules *rules, const int *south, const i
     return CAIRN_OK;
 }
 
+cairn_status kalah_game_from_bytes(const kalah_rules *rules, const uint8_t *pits, kalah_game *game,
+                                   cairn_error *error) {
+    int south[KALAH_MAX_PITS], north[KALAH_MAX_PITS];
+    for (int pit = 0; pit < rules->pits; pit++) {
+        south[pit] = pits[pit];
+        north[pit] = pits[rules->pits + pit];
+    }
+    return kalah_game_make(rules, south, north, (int[]){0, 0}, KALAH_SOUTH, game, error);
+}
+
 cairn_status kalah_game_check_move(const kalah_game *game, int pit, cairn_error *error) {
     if (kalah_game_is_over(game))
         return FAIL(error, CAIRN_BAD_INPUT, "the game is over");

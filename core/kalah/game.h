@@ -54,6 +54,11 @@ cairn_status kalah_game_make(const kalah_rules *rules, const int *south, const i
                              const int stores[2], kalah_side side, kalah_game *game,
                              cairn_error *error);
 
+/* The same from a byte for each of South's pits, then North's, with empty stores and South to move.
+ */
+cairn_status kalah_game_from_bytes(const kalah_rules *rules, const uint8_t *pits, kalah_game *game,
+                                   cairn_error *error);
+
 /* Says why the side to move cannot sow `pit`, if it cannot. */
 cairn_status kalah_game_check_move(const kalah_game *game, int pit, cairn_error *error);
 /* Plays a legal move. */

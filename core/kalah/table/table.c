@@ -175,19 +175,49 @@ static inline bool group_is_sound(const table_tile *tile, atomic_uchar *checked,
     return offset && bytes_are_sound(tile, checked, offset, coding->plane_count * 8);
 }
 
-kalah_table_entry kalah_table_locate(const kalah_table *table, kalah_position position) {
+/* What reading an entry will touch: its group's base, its own byte, and its chunk's bit. */
+typedef struct {
+    const void *base, *nibble, *checked;
+} entry_addresses;
+
+static inline kalah_table_entry find_entry(const kalah_table *table, kalah_position position,
+                                           entry_addresses *addresses) {
     kalah_place column = kalah_place_of(&table->layout, position.mover);
     kalah_place line = kalah_place_of(&table->layout, position.waiter);
     table_tile *tile =
         &table->tiles[kalah_tile_number(&table->layout, (kalah_tile_id){column.band, line.band})];
     atomic_uchar *checked = atomic_load_explicit(&tile->checked, memory_order_acquire);
+    *addresses = (entry_addresses){tile, tile, tile};
     if (checked) {
         uint32_t offset = kalah_group_offset(&tile->coding, line.index, column.index / KALAH_GROUP);
-        __builtin_prefetch(tile->coding.data + offset);
-        __builtin_prefetch(tile->coding.data + offset + 1 + column.index % (KALAH_GROUP / 2));
-        __builtin_prefetch(checked + offset / SEAL_CHUNK / 8);
+        const uint8_t *base = tile->coding.data + offset;
+        *addresses = (entry_addresses){base, base + 1 + column.index % (KALAH_GROUP / 2),
+                                       checked + offset / SEAL_CHUNK / 8};
     }
     return (kalah_table_entry){tile, line.index, column.index};
+}
+
+static inline void prefetch(const entry_addresses *addresses) {
+    __builtin_prefetch(addresses->base);
+    __builtin_prefetch(addresses->nibble);
+    __builtin_prefetch(addresses->checked);
+}
+
+kalah_table_entry kalah_table_locate(const kalah_table *table, kalah_position position) {
+    entry_addresses addresses;
+    kalah_table_entry entry = find_entry(table, position, &addresses);
+    prefetch(&addresses);
+    return entry;
+}
+
+/* A prefetch holds the processor up until its page walk ends. Back to back, the walks overlap. */
+void kalah_table_locate_all(const kalah_table *table, const kalah_position *positions, size_t count,
+                            kalah_table_entry *entries) {
+    entry_addresses addresses[KALAH_TABLE_MOST_LOCATED];
+    for (size_t i = 0; i < count; i++)
+        entries[i] = find_entry(table, positions[i], &addresses[i]);
+    for (size_t i = 0; i < count; i++)
+        prefetch(&addresses[i]);
 }
 
 cairn_status kalah_table_read(const kalah_table *table, kalah_table_entry entry, int *take,

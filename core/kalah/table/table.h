@@ -42,4 +42,12 @@ kalah_table_entry kalah_table_locate(const kalah_table *table, kalah_position po
 cairn_status kalah_table_read(const kalah_table *table, kalah_table_entry entry, int *take,
                               cairn_error *error);
 
+enum {
+    KALAH_TABLE_MOST_LOCATED = 64
+};
+
+/* Locates up to that many covered positions, faster than one at a time. */
+void kalah_table_locate_all(const kalah_table *table, const kalah_position *positions, size_t count,
+                            kalah_table_entry *entries);
+
 #endif
