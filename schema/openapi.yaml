@@ -1,0 +1,420 @@
+openapi: 3.1.0
+info:
+  title: Cairn
+  version: "1"
+  summary: Perfect play for Kalah and peg solitaire.
+  description: >-
+    Every GET route also answers HEAD, and every route OPTIONS. An unknown or repeated parameter is
+    bad input. A URL may have 8,192 bytes, a body 1,048,576, and a batch 1,000 queries. What is not
+    known is null. Later releases may add members to any object.
+servers:
+  - url: /
+security: []
+
+paths:
+  /v1/kalah:
+    get:
+      operationId: kalah
+      summary: A Kalah position's value, moves and best line
+      description: Give either `position` or `seeds`.
+      parameters:
+        - name: position
+          in: query
+          description: >-
+            South's pits, South's store, North's pits and North's store, in sowing order, then
+            `south` (the default) or `north`. Both stores may be left out. A Kalah Game Protocol
+            literal is read too.
+          schema: {type: string}
+          example: 0 1 2 0 1 1 20 2 0 1 0 1 1 18 north
+        - name: seeds
+          in: query
+          description: The opening position with this many stones a pit.
+          schema: {type: integer, minimum: 1, maximum: 100}
+        - name: moves
+          in: query
+          description: Pits to sow first, such as `3,6,2`, each from 1 in the mover's sowing order.
+          schema: {type: string}
+        - name: pits
+          in: query
+          schema: {type: integer, minimum: 1, maximum: 8, default: 6}
+        - name: capture
+          in: query
+          schema: {$ref: "#/components/schemas/Capture"}
+        - name: end
+          in: query
+          schema: {$ref: "#/components/schemas/End"}
+        - $ref: "#/components/parameters/AllMoves"
+        - $ref: "#/components/parameters/Time"
+      responses:
+        "200":
+          description: The answer; also when a search ran out of time.
+          headers: &caching
+            Cache-Control:
+              description: A day if every move is proven, a minute if just the verdict is, else `no-store`.
+              schema: {type: string}
+            ETag:
+              description: On answers that may be cached.
+              schema: {type: string}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/KalahAnswer"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "404": {$ref: "#/components/responses/NotInDatabase"}
+        "414": {$ref: "#/components/responses/TooLarge"}
+        "500": {$ref: "#/components/responses/Failed"}
+        "503": {$ref: "#/components/responses/Busy"}
+
+  /v1/peg:
+    get:
+      operationId: peg
+      summary: Whether a peg solitaire position can be solved, and how
+      description: >-
+        Give at most one of `position`, `vacate` and `pegs`; with none, the board's usual start is
+        used.
+      parameters:
+        - name: board
+          in: query
+          description: A built-in name or a drawing; never a file.
+          schema: {type: string, default: english}
+        - name: lattice
+          in: query
+          description: Of a drawn board.
+          schema: {type: string, enum: [square, triangular]}
+        - name: position
+          in: query
+          description: A drawing, such as `./xx/xxx/xxxx/xxxxx`.
+          schema: {type: string}
+        - name: vacate
+          in: query
+          description: The holes that are empty, such as `d4`.
+          schema: {type: string}
+        - name: pegs
+          in: query
+          description: The holes that have pegs, such as `d2,c3,d3`.
+          schema: {type: string}
+        - name: moves
+          in: query
+          description: Jumps to play first, such as `d2-d4,f3-d3`.
+          schema: {type: string}
+        - name: finish
+          in: query
+          description: "`any` for one peg anywhere, a hole, or a drawing."
+          schema: {type: string, default: any}
+        - name: numbering
+          in: query
+          description: What a hole that is given as a number means.
+          schema: {type: string, enum: [from0, from1, hiq]}
+        - name: peg-char
+          in: query
+          description: The mark for a peg, in a drawing that could be read two ways.
+          schema: {type: string}
+        - $ref: "#/components/parameters/AllMoves"
+        - $ref: "#/components/parameters/Time"
+      responses:
+        "200":
+          description: The answer; also when it is "unsolvable", or a search ran out of time.
+          headers: *caching
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/PegAnswer"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "404": {$ref: "#/components/responses/NotInDatabase"}
+        "414": {$ref: "#/components/responses/TooLarge"}
+        "500": {$ref: "#/components/responses/Failed"}
+        "503": {$ref: "#/components/responses/Busy"}
+
+  /v1/batch:
+    post:
+      operationId: batch
+      summary: Many queries of either game
+      description: >-
+        A query that fails gets an error object in its place. The searches of one batch share the
+        server's `--max-time`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [queries]
+              additionalProperties: false
+              properties:
+                queries:
+                  type: array
+                  maxItems: 1000
+                  items: {$ref: "#/components/schemas/Query"}
+      responses:
+        "200":
+          description: One result for each query, in order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results]
+                properties:
+                  results:
+                    type: array
+                    items:
+                      oneOf:
+                        - $ref: "#/components/schemas/KalahAnswer"
+                        - $ref: "#/components/schemas/PegAnswer"
+                        - $ref: "#/components/schemas/Error"
+        "400": {$ref: "#/components/responses/BadInput"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "500": {$ref: "#/components/responses/Failed"}
+        "503": {$ref: "#/components/responses/Busy"}
+
+  /v1/tables:
+    get:
+      operationId: tables
+      summary: What the database holds, as `cairn info --json` gives it
+      responses:
+        "200":
+          description: The tables.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Catalog"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "500": {$ref: "#/components/responses/Failed"}
+        "503": {$ref: "#/components/responses/Busy"}
+
+  /healthz:
+    get:
+      operationId: health
+      summary: Whether the server is answering and can open its database
+      responses:
+        "200":
+          description: It is.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status]
+                properties:
+                  status: {const: ok}
+        "500": {$ref: "#/components/responses/Failed"}
+        "503": {$ref: "#/components/responses/Busy"}
+
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Counters for Prometheus
+      responses:
+        "200":
+          description: The text exposition format.
+          content:
+            text/plain:
+              schema: {type: string}
+
+  /openapi.yaml:
+    get:
+      operationId: description
+      summary: This description
+      responses:
+        "200":
+          description: OpenAPI 3.1.
+          content:
+            application/yaml:
+              schema: {type: string}
+        "304": {$ref: "#/components/responses/NotModified"}
+
+  /:
+    get:
+      operationId: page
+      summary: The page for playing and analysing both games
+      responses:
+        "200":
+          description: The page.
+          content:
+            text/html:
+              schema: {type: string}
+        "304": {$ref: "#/components/responses/NotModified"}
+
+components:
+  parameters:
+    AllMoves:
+      name: all-moves
+      in: query
+      description: Wants a verdict on every move. A table gives one anyway.
+      schema: {type: boolean, default: false}
+    Time:
+      name: time
+      in: query
+      description: >-
+        Allows a search of up to this long, such as `100ms` or `2s`, if the database lacks the
+        answer. It is cut to the server's `--max-time`.
+      schema: {type: string}
+
+  responses:
+    NotModified:
+      description: The ETag in If-None-Match is current.
+    BadInput:
+      description: "`bad_input`: the message names the cause."
+      content: &error
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+    NotInDatabase:
+      description: "`not_in_database`: the message gives the command that would answer."
+      content: *error
+    TooLarge:
+      description: "`bad_input`: the message gives the limit."
+      content: *error
+    Failed:
+      description: "`damaged` data, or the server `failed`."
+      content: *error
+    Busy:
+      description: "`busy`: every search thread or connection is taken, or the server is stopping."
+      headers:
+        Retry-After:
+          schema: {type: integer}
+      content: *error
+
+  schemas:
+    Error:
+      type: object
+      required: [error, code]
+      properties:
+        error: {type: string}
+        code: {type: string, enum: [bad_input, not_in_database, damaged, busy, failed]}
+
+    Query:
+      description: >-
+        `game`, and the parameters of that game's route. A list is joined with commas, and a null is
+        a parameter left out.
+      type: object
+      required: [game]
+      properties:
+        game: {type: string, enum: [kalah, peg]}
+      additionalProperties:
+        type: [string, number, boolean, array, "null"]
+      examples:
+        - {game: kalah, seeds: 1, moves: [6, 5]}
+
+    Capture: {type: string, enum: [standard, empty, opposite, none], default: standard}
+    End: {type: string, enum: [either, mover], default: either}
+    Pit: {type: integer, minimum: 1, maximum: 8}
+    KalahRules:
+      type: object
+      required: [pits, capture, end]
+      properties:
+        pits: {type: integer, minimum: 1, maximum: 8}
+        capture: {$ref: "#/components/schemas/Capture"}
+        end: {$ref: "#/components/schemas/End"}
+
+    KalahAnswer:
+      description: Every value is the final score of the side to move minus the other's.
+      type: object
+      required: [game, rules, position, value, exact, lower, upper, best, moves, line]
+      properties:
+        game: {const: kalah}
+        rules: {$ref: "#/components/schemas/KalahRules"}
+        position:
+          description: The position after `moves`.
+          type: string
+          pattern: "^([0-9]+ )+(south|north)$"
+        value: {type: integer, description: An estimate unless `exact`.}
+        exact: {type: boolean}
+        lower: {type: integer, description: Always proven.}
+        upper: {type: integer, description: Always proven.}
+        best: {type: [integer, "null"], minimum: 1, maximum: 8, description: Null if the game is over.}
+        moves:
+          description: Every legal move, best first, ties by lowest pit, unknown values last.
+          type: array
+          items:
+            type: object
+            required: [pit, value, exact, again]
+            properties:
+              pit: {$ref: "#/components/schemas/Pit"}
+              value: {type: [integer, "null"]}
+              exact: {type: boolean}
+              again: {type: boolean, description: The move earns another.}
+        line:
+          description: A best line; from a table, to the end of the game.
+          type: array
+          items: {$ref: "#/components/schemas/Pit"}
+
+    Jump: {type: string, pattern: "^[a-z]+[0-9]+-[a-z]+[0-9]+$"}
+    PegAnswer:
+      type: object
+      required: [game, board, lattice, position, finish, solvable, fewest_pegs, solutions, moves, line, proof]
+      properties:
+        game: {const: peg}
+        board: {type: string, description: "The name, or the empty board drawn."}
+        lattice: {type: string, enum: [square, triangular]}
+        position: {type: string, pattern: "^[x._/]+$"}
+        finish: {type: string}
+        solvable: {type: [boolean, "null"], description: Null if a search ran out of time.}
+        fewest_pegs: {type: [integer, "null"], description: Whatever the goal.}
+        solutions: {type: [string, "null"], pattern: "^[0-9]+$"}
+        moves:
+          description: Every legal jump, best first, undecided ones last.
+          type: array
+          items:
+            type: object
+            required: [jump, solvable, fewest_pegs]
+            properties:
+              jump: {$ref: "#/components/schemas/Jump"}
+              solvable: {type: [boolean, "null"]}
+              fewest_pegs: {type: [integer, "null"]}
+              solutions: {type: [string, "null"], pattern: "^[0-9]+$"}
+        line:
+          description: A solution or, if there is none, a way to the fewest pegs.
+          type: [array, "null"]
+          items: {$ref: "#/components/schemas/Jump"}
+        proof:
+          description: Why the position is unsolvable.
+          type: [object, "null"]
+          required: [kind]
+          properties:
+            kind: {type: string, enum: [class, pagoda, ip, search]}
+            weights:
+              description: A pagoda function, by hole. No jump raises a position's weight.
+              type: object
+              additionalProperties: {type: integer}
+            weight: {type: integer, description: Of the position.}
+            needed: {type: integer, description: The weight of the lightest finish.}
+            vacancies:
+              description: For a start with one vacancy, those that pass the class test.
+              type: array
+              items: {type: string}
+        nodes: {type: integer, description: Only from a search.}
+        ran_out:
+          description: Only from a search; the limit that left something open.
+          enum: [time, nodes, memory, null]
+
+    Catalog:
+      type: object
+      required: [format, tables]
+      properties:
+        format: {type: integer}
+        tables:
+          type: array
+          items:
+            type: object
+            required: [game, complete, positions, bytes, digest]
+            properties:
+              game: {type: string, enum: [kalah, peg]}
+              complete: {type: boolean, description: The size last asked for is finished.}
+              positions: {type: integer}
+              bytes: {type: integer}
+              digest: {type: [string, "null"]}
+              rules: {$ref: "#/components/schemas/KalahRules"}
+              stones: {type: [integer, "null"], description: The highest finished layer.}
+              layers:
+                type: array
+                items:
+                  type: object
+                  required: [stones, positions, digest, histogram]
+                  properties:
+                    stones: {type: integer}
+                    positions: {type: integer}
+                    digest: {type: string}
+                    histogram:
+                      description: Positions by their value without stores.
+                      type: object
+                      additionalProperties: {type: integer}
+              board: {type: string}
+              finish: {type: string}

@@ -1,0 +1,161 @@
+#include "service/service.h"
+
+#include <limits.h>
+
+#include "core/base/array.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+
+#define MOST_SEARCH_MEMORY (256 * MIB)
+#define LEAST_SEARCH_SECONDS 1e-4
+
+enum {
+    SEARCH_NICENESS = 15, /* so that a lookup takes the processor from a search at once */
+    BULK_QUEUE = 64
+};
+
+cairn_status service_open(service *host, const service_settings *settings, cairn_error *error) {
+    host->settings = *settings;
+    TRY(answer_source_open(settings->db_path, &host->source, error));
+    TRY(pool_start(settings->threads, 0, &host->bulk, error));
+    return pool_start(settings->searches, SEARCH_NICENESS, &host->searchers, error);
+}
+
+void service_close(service *host) {
+    pool_stop(host->bulk);
+    pool_stop(host->searchers);
+    answer_source_close(host->source);
+}
+
+void service_tick(service *host) {
+    answer_view *view;
+    if (answer_view_take(host->source, &view, NULL) == CAIRN_OK)
+        answer_view_drop(view);
+}
+
+static void run_once(service_request *request) {
+    memset(request->positions, 0, sizeof request->positions);
+    request->run(request);
+    request->has_run = true;
+    answer_view_drop(request->view);
+    request->view = NULL;
+}
+
+static void count_positions(const service_request *request) {
+    for (int game = 0; game < QUERY_GAMES; game++)
+        for (int status = 0; status < METRICS_STATUSES; status++)
+            if (request->positions[game][status] > 0)
+                request->host->counters.positions[game][status] += request->positions[game][status];
+}
+
+static void finish(service_request *request) {
+    count_positions(request);
+    request->finish(request);
+}
+
+bool service_try(service_request *request) {
+    run_once(request);
+    if (request->searches_wanted == 0)
+        count_positions(request);
+    return request->searches_wanted == 0;
+}
+
+static void run_searches(pool_item *item) {
+    service_request *request = (service_request *)item;
+    service *host = request->host;
+    request->searching = true;
+    request->deadline = machine_seconds() + host->settings.max_seconds;
+    run_once(request);
+    host->counters.searches_running--; /* before the reply, so that its reader finds a place */
+    finish(request);
+}
+
+static bool reserve_searcher(service *host) {
+    int running = host->counters.searches_running;
+    while (running < host->settings.searches)
+        if (atomic_compare_exchange_weak(&host->counters.searches_running, &running, running + 1))
+            return true;
+    host->counters.searches_refused++;
+    return false;
+}
+
+static void complete(pool_item *item) {
+    service_request *request = (service_request *)item;
+    service *host = request->host;
+    if (!request->has_run)
+        run_once(request);
+    if (request->searches_wanted == 0 || !reserve_searcher(host)) {
+        finish(request);
+        return;
+    }
+    host->counters.searches++;
+    item->work = run_searches;
+    pool_offer(host->searchers, item, INT_MAX);
+}
+
+void service_defer(service_request *request) {
+    /* With the queue full the caller does the work, which slows its reading of further requests. */
+    request->item.work = complete;
+    if (request->has_run || !pool_offer(request->host->bulk, &request->item, BULK_QUEUE))
+        complete(&request->item);
+}
+
+cairn_status service_check_batch(size_t queries, cairn_error *error) {
+    if (queries <= SERVICE_MAX_QUERIES)
+        return CAIRN_OK;
+    return FAIL(error, CAIRN_BAD_INPUT, "this batch has %zu queries; the limit is %d", queries,
+                SERVICE_MAX_QUERIES);
+}
+
+cairn_status service_view(service_request *request, answer_view **view, cairn_error *error) {
+    if (!request->view)
+        TRY(answer_view_take(request->host->source, &request->view, error));
+    *view = request->view;
+    return CAIRN_OK;
+}
+
+cairn_status service_claim_search(service_request *request, double seconds, query_limits *limits,
+                                  cairn_error *error) {
+    const service_settings *settings = &request->host->settings;
+    if (!request->searching) {
+        request->searches_wanted++;
+        return FAIL(error, CAIRN_BUSY, "every search thread is busy; try again shortly");
+    }
+    if (*request->stop)
+        return FAIL(error, CAIRN_BUSY, "the search was cancelled");
+    /* The searches of a batch share the request's time. */
+    double share = (request->deadline - machine_seconds()) / MAX(request->searches_wanted, 1);
+    request->searches_wanted--;
+    *limits = (query_limits){MAX(MIN(seconds, share), LEAST_SEARCH_SECONDS),
+                             MIN(settings->memory / settings->searches, MOST_SEARCH_MEMORY),
+                             request->stop};
+    return CAIRN_OK;
+}
+
+static cairn_status answer_query(service_request *request, const query *asked, query_answer *answer,
+                                 cairn_error *error) {
+    answer_view *view;
+    TRY(service_view(request, &view, error));
+    cairn_status status = query_lookup(view, asked, answer, error);
+    if (status != CAIRN_MISSING)
+        return status;
+    if (asked->seconds == 0)
+        return FAIL(error, status, "%s; or give a time, such as time=1s, to allow a search",
+                    error->message);
+    query_limits limits;
+    TRY(service_claim_search(request, asked->seconds, &limits, error));
+    status = query_search(view, asked, &limits, answer, error);
+    return status == CAIRN_INTERRUPTED ? FAIL(error, CAIRN_BUSY, "the search was cancelled")
+                                       : status;
+}
+
+cairn_status service_answer(service_request *request, query_game game, const params *given,
+                            bool no_line, query_answer *answer, cairn_error *error) {
+    query asked;
+    cairn_status status = query_read(game, given, &asked, error);
+    asked.no_line = no_line;
+    if (status == CAIRN_OK)
+        status = answer_query(request, &asked, answer, error);
+    request->positions[game][status]++;
+    return status;
+}
