@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base/array.h"
+#include "core/base/units.h"
 #include "core/peg/table/schedule.h"
 
 enum {
@@ -18,6 +19,10 @@ enum {
 #define PATH_BYTES 5.0     /* for each position of two levels */
 #define WINNING_BYTES 0.5  /* for each position, as most do not win */
 #define SLACK 1.15         /* pages that the store cannot reuse */
+
+#define LINK_BYTES 500.0 /* for each row of one level */
+#define ROW_SECONDS 3e-8 /* for each jump of the board; so are these */
+static const double POSITION_SECONDS[PEG_TABLE_KINDS] = {1.7e-9, 0.7e-9, 0.3e-9};
 
 /* Sizes by the number of pegs. */
 typedef struct {
@@ -82,8 +87,11 @@ static peg_forecast forecast_of(const peg_manifest *manifest, const levels *size
     for (int pegs = 1; pegs <= peg_table_most_pegs(id); pegs++) {
         double positions = sizes->positions[pegs];
         forecast.positions += positions;
-        forecast.disk += ROW_BYTES * fmin(positions / ROW_POSITIONS, all_rows) +
-                         fmin(2 * positions, most.positions[pegs] / 8);
+        double rows = fmin(positions / ROW_POSITIONS, all_rows);
+        forecast.disk += ROW_BYTES * rows + fmin(2 * positions, most.positions[pegs] / 8);
+        forecast.rows = fmax(forecast.rows, rows);
+        forecast.seconds += (POSITION_SECONDS[id->kind] * positions + ROW_SECONDS * rows) *
+                            id->problem.board.jump_count;
         largest = fmax(largest, positions);
     }
     if (id->kind != PEG_TABLE_ALL_STARTS)
@@ -99,11 +107,27 @@ peg_forecast peg_forecast_worst(const peg_manifest *manifest) {
     return forecast_of(manifest, &sizes);
 }
 
+/* Blocks wait to be committed, each thread has a few jobs, and a level's links are kept. */
+uint64_t peg_forecast_memory(const peg_forecast *forecast, int threads) {
+    double buffers = fmin(2 * forecast->disk, 192.0 * MIB + 16.0 * MIB * threads);
+    return 16 * MIB + peg_forecast_round(buffers + LINK_BYTES * forecast->rows);
+}
+
 typedef ARRAY(uint64_t) position_list;
 
 static int ascending(const void *left, const void *right) {
     const uint64_t *a = left, *b = right;
     return (*a > *b) - (*a < *b);
+}
+
+/* Returns how many are left. */
+static size_t sort_distinct(uint64_t *positions, size_t count) {
+    qsort(positions, count, sizeof *positions, ascending);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || positions[i] != positions[kept - 1])
+            positions[kept++] = positions[i];
+    return kept;
 }
 
 /* Replaces a level with the next. */
@@ -118,12 +142,9 @@ static bool advance(const peg_table_id *id, position_list *level) {
             fits = ARRAY_PUSH(&next, peg_canonical(board, group, children[child]));
     }
     if (next.items)
-        qsort(next.items, next.count, sizeof *next.items, ascending);
+        next.count = sort_distinct(next.items, next.count);
     free(level->items);
-    *level = (position_list){next.items, 0, next.capacity};
-    for (size_t i = 0; i < next.count; i++)
-        if (i == 0 || next.items[i] != level->items[level->count - 1])
-            level->items[level->count++] = next.items[i];
+    *level = next;
     return fits;
 }
 

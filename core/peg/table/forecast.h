@@ -10,12 +10,17 @@
 typedef struct {
     double positions; /* that the build visits, up to symmetry */
     double disk;      /* the most bytes that it holds at once */
+    double rows;      /* of the largest level */
+    double seconds;   /* on one thread of a recent processor */
 } peg_forecast;
 
-/* The disk as a number that JSON can hold. */
-static inline uint64_t peg_forecast_bytes(const peg_forecast *forecast) {
-    return forecast->disk < 0x1p62 ? (uint64_t)forecast->disk : (uint64_t)1 << 62;
+/* Turns an estimate into a number that is not negative, and that JSON can hold. */
+static inline uint64_t peg_forecast_round(double estimate) {
+    return estimate < 0 ? 0 : (uint64_t)(estimate < 0x1p62 ? estimate : 0x1p62);
 }
+
+/* The working memory that the build would use if it had no budget. */
+uint64_t peg_forecast_memory(const peg_forecast *forecast, int threads);
 
 /* Goes by the position classes alone: quick, and never too few positions by much. */
 peg_forecast peg_forecast_worst(const peg_manifest *manifest);

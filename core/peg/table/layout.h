@@ -90,7 +90,7 @@ static inline unsigned peg_layout_entry(const peg_layout *layout, const peg_slic
     return (first + layout->lower_rank[low % PEG_HALF_PATTERNS]) % PEG_ROW_ENTRIES;
 }
 
-/* The patterns of a slice, in order, padded with zeros to whole words. */
+/* The patterns of a slice, in order, padded with zeros to whole words. One more can be read. */
 static inline const uint32_t *peg_layout_lows(const peg_layout *layout, const peg_slice *slice) {
     return layout->low_of_entry + (size_t)64 * slice->first_word;
 }

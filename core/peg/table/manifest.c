@@ -139,28 +139,24 @@ cairn_status peg_manifest_load(db *database, const peg_table_id *id, peg_manifes
     return status;
 }
 
-typedef struct {
-    peg_name_visitor *visit;
-    void *context;
-    peg_table_name last;
-} name_walk;
-
-static cairn_status visit_name(void *context, const char *key, bytes sealed, cairn_error *error) {
-    (void)sealed;
-    name_walk *walk = context;
-    const char *rest = key + strlen(KEY_PREFIX);
-    peg_table_name name;
-    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(rest, "/"), rest);
-    if (strcmp(name.text, walk->last.text) == 0)
-        return CAIRN_OK;
-    walk->last = name;
-    return walk->visit(walk->context, &name, error);
-}
-
 cairn_status peg_table_each_name(db_snapshot *snapshot, peg_name_visitor *visit, void *context,
                                  cairn_error *error) {
-    name_walk walk = {.visit = visit, .context = context};
-    return db_scan(snapshot, KEY_PREFIX, visit_name, &walk, error);
+    for (db_key from = db_key_of(KEY_PREFIX), key;;) {
+        cairn_status status = db_next_key(snapshot, from.text, &key, error);
+        if (status != CAIRN_OK)
+            return status == CAIRN_MISSING ? CAIRN_OK : status;
+        if (strncmp(key.text, KEY_PREFIX, strlen(KEY_PREFIX)) != 0)
+            return CAIRN_OK;
+        const char *rest = key.text + strlen(KEY_PREFIX);
+        int length = (int)strcspn(rest, "/");
+        peg_table_name name;
+        snprintf(name.text, sizeof name.text, "%.*s", length, rest);
+        /* '0' is the character after '/', so this skips the table's other keys. */
+        from = db_key_of(KEY_PREFIX "%.*s0", length, rest);
+        if (strcmp(from.text, key.text) <= 0)
+            return malformed(&key, error);
+        TRY(visit(context, &name, error));
+    }
 }
 
 typedef struct {

@@ -19,7 +19,7 @@ static peg_move move_of(const peg_layout *layout, const peg_jump *jump, bool bac
 }
 
 static peg_low_jump low_jump_of(const peg_layout *layout, const peg_jump *jump, bool backward) {
-    peg_low_jump low = {0};
+    peg_low_jump low = {.pegs = peg_layout_low(layout, pegs_before(jump, backward), 0)};
     const int holes[PEG_JUMP_HOLES] = {jump->from, jump->over, jump->to};
     for (int i = 0; i < PEG_JUMP_HOLES; i++) {
         uint32_t bit = layout->low_of_hole[holes[i]][0];

@@ -1,8 +1,8 @@
 /* The board's jumps as they act on whole rows.
  *
  * Jumps that do the same to the high holes lead from a row to the same other row, and make up one
- * *move*. Which of a row's entries allow a jump is a matter of its low holes alone, so it is found
- * 64 entries at a time from one bit *plane* for each of them. */
+ * *move*. Which of a row's entries allow a jump is a matter of its low holes alone, and can be
+ * read off a stored word, 64 entries at a time, from one bit *plane* for each of those holes. */
 #ifndef CORE_PEG_TABLE_MOVES_H
 #define CORE_PEG_TABLE_MOVES_H
 
@@ -13,9 +13,10 @@ enum {
 };
 
 typedef struct {
-    uint64_t invert[PEG_JUMP_HOLES];    /* all ones where the hole must be empty */
-    uint8_t planes[PEG_JUMP_HOLES];     /* for a high hole, the plane that is all ones */
+    uint32_t pegs;                      /* a pattern allows it if (low & flips[0]) == pegs */
     uint32_t flips[PEG_MAX_SYMMETRIES]; /* in the pattern of each image */
+    uint8_t planes[PEG_JUMP_HOLES];     /* for a high hole, the plane that is all ones */
+    uint64_t invert[PEG_JUMP_HOLES];    /* all ones where the hole must be empty */
 } peg_low_jump;
 
 typedef struct {

@@ -1,0 +1,188 @@
+/* cairn build peg: computes a table, or says what it would take. */
+#include <stdio.h>
+
+#include "cli/output.h"
+#include "cli/peg_build.h"
+#include "cli/peg_input.h"
+#include "cli/table_text.h"
+#include "core/base/array.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+#include "core/peg/table/forecast.h"
+
+static const cli_option options[] = {
+    {"winning-only", NULL, "keep only the positions that reach the goal: quick and small"},
+    {"all-starts", NULL, "cover every position of the board, with solvability alone"},
+    {"dry-run", NULL, "estimate the positions, disk, memory and time, and build nothing"},
+    {"low-holes", "N", "a new table's rows range over at most this many holes (default 17)"},
+    {"shard-load", "SIZE", "about how much one job handles (default 256K to 4M, by the level)"},
+    {0},
+};
+
+static cairn_status read_all_starts(const cli *call, peg_request *request, cairn_error *error) {
+    static const char *const starts[] = {"vacate", "pegs", "file", "moves"};
+    bool has_start = call->operand != NULL;
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        has_start |= params_get(&call->options, starts[i]) != NULL;
+    if (has_start)
+        return FAIL(
+            error, CAIRN_BAD_INPUT,
+            "--all-starts covers every position, so it takes no position, --vacate, --pegs, "
+            "--file or --moves");
+    cli_peg_input input;
+    cairn_status status = cli_peg_input_read(call, &input, error);
+    if (status == CAIRN_OK)
+        status = peg_request_read_goal(&input.given, request, error);
+    cli_peg_input_free(&input);
+    request->problem.start = 0;
+    return status;
+}
+
+static cairn_status read_table(const cli *call, peg_table_id *id, cairn_error *error) {
+    bool winning_only = false, all_starts = false;
+    TRY(params_flag(&call->options, "winning-only", &winning_only, error));
+    TRY(params_flag(&call->options, "all-starts", &all_starts, error));
+    if (winning_only && all_starts)
+        return FAIL(error, CAIRN_BAD_INPUT, "give --winning-only or --all-starts, not both");
+    peg_request request;
+    TRY(all_starts ? read_all_starts(call, &request, error)
+                   : cli_peg_request(call, &request, error));
+    id->problem = request.problem;
+    id->kind = all_starts     ? PEG_TABLE_ALL_STARTS
+               : winning_only ? PEG_TABLE_WINNING_ONLY
+                              : PEG_TABLE_FULL;
+    return peg_table_id_check(id, error);
+}
+
+/* What is left to do of a table, as `build kalah` reports it. */
+typedef struct {
+    bool complete;
+    uint64_t positions, positions_left, disk, free_disk, memory;
+    double seconds;
+} cost;
+
+static cairn_status find_cost(const cli *call, const peg_manifest *manifest, cost *left,
+                              cairn_error *error) {
+    peg_summary held;
+    TRY(peg_summary_of(manifest, &held, error));
+    *left = (cost){.complete = held.complete,
+                   .positions = held.positions,
+                   .free_disk = machine_free_disk(call->db_path)};
+    if (held.complete)
+        return CAIRN_OK;
+    peg_forecast forecast;
+    uint64_t done, total;
+    TRY(peg_forecast_make(manifest, &forecast, error));
+    peg_forecast_progress(manifest, &done, &total);
+    double share = 1 - (double)done / (double)total;
+    left->positions = peg_forecast_round(forecast.positions);
+    left->positions_left = peg_forecast_round(forecast.positions * share);
+    left->disk = peg_forecast_round(forecast.disk - (double)held.bytes);
+    left->memory = MIN(call->memory, peg_forecast_memory(&forecast, call->threads));
+    left->seconds = forecast.seconds * share / call->threads;
+    return CAIRN_OK;
+}
+
+static cairn_status print_cost_json(const peg_table_id *id, const cost *left, cairn_error *error) {
+    json_t *object = peg_table_id_json(id);
+    json_object_update_new(
+        object,
+        json_pack("{sb sb sI sI sI sI sb sI sf}", "complete", left->complete, "estimate",
+                  !left->complete, "positions", (json_int_t)left->positions, "positions_left",
+                  (json_int_t)left->positions_left, "disk_bytes", (json_int_t)left->disk,
+                  "free_bytes", (json_int_t)left->free_disk, "fits", left->disk <= left->free_disk,
+                  "memory_bytes", (json_int_t)left->memory, "estimated_seconds", left->seconds));
+    return cli_print_json(object, error);
+}
+
+static void print_cost(const cli *call, const peg_table_id *id, const cost *left) {
+    printf("Peg solitaire table (%s): ", peg_table_kind_name(id->kind));
+    cli_peg_print_problem(id);
+    if (left->complete) {
+        printf("  It is built already, with %s positions.\n", units_count(left->positions).text);
+        return;
+    }
+    printf("  positions  an estimated %s to visit\n",
+           units_rounded((double)left->positions_left).text);
+    printf("  disk       about %s more, of %s free%s\n", units_size(left->disk).text,
+           units_size(left->free_disk).text,
+           left->disk > left->free_disk ? ": it does not fit" : "");
+    printf("  memory     at most about %s, besides mapped pages\n", units_size(left->memory).text);
+    printf("  time       an estimated %s (threads: %d)\n", units_seconds(left->seconds).text,
+           call->threads);
+}
+
+static cairn_status dry_run(const cli *call, const peg_table_id *id, cairn_error *error) {
+    db *database = NULL;
+    if (!cli_task_is_remote(call))
+        TRY(db_open(call->db_path, DB_READ, &database, error));
+    peg_manifest manifest;
+    cairn_status status = cli_peg_manifest(database, id, &manifest, error);
+    db_close(database);
+    TRY(status);
+    cost left;
+    TRY(find_cost(call, &manifest, &left, error));
+    if (call->json)
+        return print_cost_json(id, &left, error);
+    print_cost(call, id, &left);
+    return CAIRN_OK;
+}
+
+static cairn_status report(const cli *call, const peg_table_id *id, const peg_summary *summary,
+                           const task_outcome *outcome, cairn_error *error) {
+    json_t *table = peg_table_json(id, summary);
+    double seconds = machine_seconds() - call->started;
+    if (call->json) {
+        json_object_update_new(table, cli_outcome_json(outcome, seconds));
+        return cli_print_json(table, error);
+    }
+    if (!table)
+        return OUT_OF_MEMORY(error);
+    cli_print_table(table, false);
+    json_decref(table);
+    if (id->kind != PEG_TABLE_WINNING_ONLY)
+        printf("  %s of them can be won.\n", units_count(summary->winning).text);
+    if (outcome->jobs == 0)
+        puts("  It was built already.");
+    else
+        printf("  Computed in %s (jobs: %s).\n", units_seconds(seconds).text,
+               units_count(outcome->jobs).text);
+    return CAIRN_OK;
+}
+
+static cairn_status run(const cli *call, cairn_error *error) {
+    peg_table_id id;
+    bool dry = false;
+    TRY(read_table(call, &id, error));
+    TRY(params_flag(&call->options, "dry-run", &dry, error));
+    if (dry)
+        return dry_run(call, &id, error);
+
+    db *database = NULL;
+    if (!cli_task_is_remote(call))
+        TRY(db_open(call->db_path, DB_WRITE, &database, error));
+    peg_summary summary;
+    task_outcome outcome;
+    cairn_status status = cli_peg_build(call, database, &id, &summary, &outcome, error);
+    db_close(database);
+    return status == CAIRN_OK ? report(call, &id, &summary, &outcome, error) : status;
+}
+
+const cli_command build_peg_command = {
+    .verb = "build",
+    .subject = "peg",
+    .operand = "[POSITION]",
+    .summary = "compute a peg solitaire table",
+    .details =
+        "The table covers every position that the start can reach: whether it can be won, in how\n"
+        "many ways, and the fewest pegs that can be left. It belongs to the board and the goal.\n"
+        "A build that was stopped goes on from where it was when it is run again.\n"
+        "\n"
+        "  cairn build peg --finish d4\n"
+        "  cairn build peg --finish d4 --winning-only\n"
+        "  cairn build peg --all-starts\n"
+        "  cairn build peg --board french --vacate c1 --dry-run\n",
+    .options = {options, cli_peg_options, cli_task_options},
+    .stops_itself = true,
+    .run = run,
+};

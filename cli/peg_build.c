@@ -1,0 +1,110 @@
+#include "cli/peg_build.h"
+
+#include <stdio.h>
+
+#include "cli/output.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+#include "core/peg/notation.h"
+#include "core/peg/picture.h"
+#include "core/peg/table/forecast.h"
+#include "core/peg/table/request.h"
+#include "core/peg/table/schedule.h"
+
+enum {
+    MOST_NAMED_HOLES = 4,
+    FORECAST_MARGIN = 10 /* how far past the disk an estimate must be to stop a build */
+};
+
+static void write_start(buffer *text, const peg_problem *problem) {
+    uint64_t vacant = problem->board.all & ~problem->start;
+    if (!problem->start) {
+        buffer_printf(text, "any position");
+    } else if (vacant && peg_count(vacant) <= MOST_NAMED_HOLES) {
+        peg_write_holes(text, &problem->board, vacant, ",");
+        buffer_printf(text, " vacant");
+    } else {
+        peg_write_position(text, &problem->board, problem->start);
+    }
+}
+
+void cli_peg_print_problem(const peg_table_id *id) {
+    const peg_problem *problem = &id->problem;
+    buffer text = {0};
+    peg_write_board(&text, &problem->board);
+    buffer_printf(&text, ", from ");
+    write_start(&text, problem);
+    buffer_printf(&text, " to %s", peg_count(problem->goal) == 1 ? "one peg in " : "");
+    if (problem->goal == PEG_ANYWHERE)
+        buffer_printf(&text, "one peg anywhere");
+    else
+        peg_write_goal(&text, &problem->board, problem->goal);
+    if (!text.failed)
+        printf("%.*s\n", (int)text.size, (const char *)text.data);
+    buffer_free(&text);
+}
+
+cairn_status cli_peg_manifest(db *database, const peg_table_id *id, peg_manifest *manifest,
+                              cairn_error *error) {
+    cairn_status status =
+        database ? peg_manifest_load(database, id, manifest, error) : CAIRN_MISSING;
+    if (status != CAIRN_MISSING)
+        return status;
+    peg_manifest_begin(manifest, id, 0);
+    return CAIRN_OK;
+}
+
+static cairn_status check_disk(const cli *call, db *database, const peg_table_id *id,
+                               cairn_error *error) {
+    peg_manifest manifest;
+    peg_summary held;
+    TRY(cli_peg_manifest(database, id, &manifest, error));
+    TRY(peg_summary_of(&manifest, &held, error));
+    uint64_t free_disk = machine_free_disk(db_path(database));
+    double room = (double)free_disk + (double)held.bytes;
+    if (held.complete || peg_forecast_worst(&manifest).disk <= room)
+        return CAIRN_OK;
+    peg_forecast forecast;
+    TRY(peg_forecast_make(&manifest, &forecast, error));
+    units_text needed = units_size(peg_forecast_round(forecast.disk));
+    if (forecast.disk > FORECAST_MARGIN * room)
+        return FAIL(error, CAIRN_FAILED,
+                    "this table would take an estimated %s of disk space, and %s has %s free; "
+                    "`cairn solve peg` needs no table",
+                    needed.text, db_path(database), units_size(free_disk).text);
+    if (forecast.disk > room)
+        cli_note(call, "this table takes an estimated %s, and the disk has only %s free",
+                 needed.text, units_size(free_disk).text);
+    return CAIRN_OK;
+}
+
+static cairn_status read_answer(bytes answer, const peg_table_id *id, peg_summary *summary,
+                                cairn_error *error) {
+    peg_manifest manifest;
+    if (!peg_manifest_unpack(answer, &manifest) || !peg_table_id_equal(&manifest.id, id) ||
+        !peg_manifest_is_complete(&manifest))
+        return FAIL(error, CAIRN_FAILED, "the coordinator's answer is not the table asked for");
+    return peg_summary_of(&manifest, summary, error);
+}
+
+cairn_status cli_peg_build(const cli *call, db *database, const peg_table_id *id,
+                           peg_summary *summary, task_outcome *outcome, cairn_error *error) {
+    peg_table_grain grain = {0};
+    TRY(params_int(&call->options, "low-holes", 1, PEG_MAX_LOW_HOLES, &grain.low_holes, error));
+    TRY(params_size(&call->options, "shard-load", &grain.shard_load, error));
+    if (database)
+        TRY(check_disk(call, database, id, error));
+    buffer spec = {0};
+    peg_table_task(id, grain, &spec);
+    task_outcome result = {0};
+    cairn_status status = spec.failed ? OUT_OF_MEMORY(error)
+                                      : cli_run_task(call, database, PEG_TABLE_PLAN,
+                                                     buffer_bytes(&spec), &result, error);
+    if (status == CAIRN_OK)
+        status = read_answer(buffer_bytes(&result.answer), id, summary, error);
+    buffer_free(&result.answer);
+    buffer_free(&spec);
+    if (outcome)
+        *outcome = result;
+    return status;
+}

@@ -1,0 +1,20 @@
+/* What `build peg`, `count peg` and `bench peg` share: getting a table built, and naming it. */
+#ifndef CLI_PEG_BUILD_H
+#define CLI_PEG_BUILD_H
+
+#include "cli/task.h"
+#include "core/peg/table/summary.h"
+
+/* Prints a line such as "english, from d4 vacant to one peg in d4". */
+void cli_peg_print_problem(const peg_table_id *id);
+
+/* The table as `database` has it, or as it would begin. `database` may be NULL. */
+cairn_status cli_peg_manifest(db *database, const peg_table_id *id, peg_manifest *manifest,
+                              cairn_error *error);
+
+/* Builds what is missing of the table, as cli_run_task does, and sums it up. Refuses at once if it
+ * is far too large for the disk. `outcome` may be NULL, and is left without an answer. */
+cairn_status cli_peg_build(const cli *call, db *database, const peg_table_id *id,
+                           peg_summary *summary, task_outcome *outcome, cairn_error *error);
+
+#endif

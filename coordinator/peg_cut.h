@@ -1,0 +1,19 @@
+/* Cutting a level of a peg table into shards of about equal load, before it is made. */
+#ifndef COORDINATOR_PEG_CUT_H
+#define COORDINATOR_PEG_CUT_H
+
+#include "core/base/array.h"
+#include "core/peg/table/step.h"
+
+/* Each shard's first key and end, in order. */
+typedef ARRAY(uint64_t) peg_bounds;
+
+/* The load of a shard when a level of `level_load` is shared among `threads`. */
+uint64_t peg_cut_load(uint64_t level_load, int threads, uint64_t memory);
+
+/* Covers every key with at most `pieces` shards, going by the samples that the shards of the step
+ * before drew. `sources` may be NULL. */
+cairn_status peg_cut(const Cairn__PegShards *sources, uint64_t pieces, peg_bounds *bounds,
+                     cairn_error *error);
+
+#endif

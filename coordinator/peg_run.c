@@ -1,0 +1,180 @@
+/* A step's shards and the records of its progress. peg_jobs.c has its jobs. */
+#include "coordinator/peg_run.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "core/base/random.h"
+#include "core/peg/table/schedule.h"
+
+static cairn_status copy_bounds(const Cairn__PegShards *shards, peg_bounds *bounds,
+                                cairn_error *error) {
+    for (size_t i = 0; shards && i < shards->n_shards; i++) {
+        const Cairn__PegShard *shard = shards->shards[i];
+        if (shard->first >= shard->end || (i > 0 && shard->first < shards->shards[i - 1]->end))
+            return FAIL(error, CAIRN_DAMAGED, "a peg table is damaged: its shards overlap");
+        if (!ARRAY_PUSH(bounds, shard->first) || !ARRAY_PUSH(bounds, shard->end))
+            return OUT_OF_MEMORY(error);
+    }
+    return CAIRN_OK;
+}
+
+/* The load that the step will have if it grows as the one before did. */
+static uint64_t expected_load(const peg_run *run) {
+    peg_step source = peg_step_source(run->step);
+    const peg_tally *last = run->source_count ? peg_manifest_tally(run->manifest, source) : NULL;
+    if (!last)
+        return 0;
+    const peg_tally *earlier = peg_manifest_tally(run->manifest, peg_step_source(source));
+    double load = (double)peg_tally_load(last);
+    return (uint64_t)(earlier ? load * MAX(load / (double)MAX(peg_tally_load(earlier), 1), 1)
+                              : load);
+}
+
+/* Takes the shards from an earlier run of the step, else from its filter, else cuts new ones. */
+static cairn_status find_bounds(peg_run *run, db_snapshot *snapshot, peg_bounds *bounds,
+                                bool *resumed, cairn_error *error) {
+    Cairn__PegShards *shards = NULL;
+    cairn_status status = db_get_message(snapshot, peg_unfinished_key(&run->manifest->name).text,
+                                         &cairn__peg_shards__descriptor, &shards, error);
+    *resumed = status == CAIRN_OK;
+    if (status == CAIRN_MISSING && !run->filtered)
+        return peg_cut(run->sources, divide_up(expected_load(run), run->shard_load), bounds, error);
+    if (status == CAIRN_MISSING)
+        status = peg_shards_read(snapshot, run->manifest, run->filter, &shards, error);
+    if (status == CAIRN_OK)
+        status = copy_bounds(shards, bounds, error);
+    peg_shards_free(shards);
+    return status;
+}
+
+static cairn_status make_targets(peg_run *run, const peg_bounds *bounds, cairn_error *error) {
+    run->targets = calloc(bounds->count / 2 + 1, sizeof *run->targets);
+    if (!run->targets)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i + 1 < bounds->count; i += 2) {
+        Cairn__PegShard *range = &run->targets[run->target_count++].range;
+        cairn__peg_shard__init(range);
+        range->first = bounds->items[i];
+        range->end = bounds->items[i + 1];
+    }
+    return CAIRN_OK;
+}
+
+static cairn_status read_made(peg_run *run, db_snapshot *snapshot, cairn_error *error) {
+    for (peg_target *target = run->targets; target < run->targets + run->target_count; target++) {
+        db_key key = peg_unfinished_shard_key(&run->manifest->name, &target->range);
+        cairn_status status =
+            db_get_message(snapshot, key.text, &cairn__peg_shard__descriptor, &target->made, error);
+        if (status == CAIRN_MISSING)
+            continue;
+        TRY(status);
+        peg_tally tally = peg_tally_read(target->made->tally);
+        TRY(peg_tally_add(&run->tally, &tally, error));
+    }
+    return CAIRN_OK;
+}
+
+/* Writes a list of the targets' ranges, or of the shards that were made and are not empty. */
+static cairn_status put_shards(const peg_run *run, db_key key, bool made, cairn_error *error) {
+    Cairn__PegShards list = CAIRN__PEG_SHARDS__INIT;
+    list.shards = calloc(run->target_count + 1, sizeof *list.shards);
+    if (!list.shards)
+        return OUT_OF_MEMORY(error);
+    for (peg_target *target = run->targets; target < run->targets + run->target_count; target++)
+        if (!made || (target->made && peg_tally_read(target->made->tally).rows))
+            list.shards[list.n_shards++] = made ? target->made : &target->range;
+    if (list.n_shards)
+        task_put_message(run->host, key.text, &list.base);
+    free(list.shards);
+    return CAIRN_OK;
+}
+
+static cairn_status list_open_targets(peg_run *run, cairn_error *error) {
+    for (peg_target *target = run->targets; target < run->targets + run->target_count; target++) {
+        if (target->made)
+            continue;
+        if (!ARRAY_PUSH(&run->open, target) ||
+            !ARRAY_PUSH(&run->open_bounds, target->range.first) ||
+            !ARRAY_PUSH(&run->open_bounds, target->range.end))
+            return OUT_OF_MEMORY(error);
+        run->bounds_hash = mix64(mix64(run->bounds_hash ^ target->range.first) ^ target->range.end);
+        run->gathers_left += peg_run_needs_job(run, target);
+    }
+    run->links_left = run->open.count ? run->source_count : 0;
+    return CAIRN_OK;
+}
+
+static cairn_status read_state(peg_run *run, db_snapshot *snapshot, peg_bounds *bounds,
+                               cairn_error *error) {
+    TRY(peg_shards_read(snapshot, run->manifest, peg_step_source(run->step), &run->sources, error));
+    run->source_count = run->sources ? run->sources->n_shards : 0;
+    if (!run->shard_load)
+        run->shard_load =
+            peg_cut_load(expected_load(run), task_threads(run->host), task_memory(run->host));
+    if (!run->sources && !run->seeded && run->step.pass != PEG_FEWEST)
+        return CAIRN_OK; /* nothing leads here */
+
+    bool resumed;
+    TRY(find_bounds(run, snapshot, bounds, &resumed, error));
+    TRY(make_targets(run, bounds, error));
+    if (resumed)
+        TRY(read_made(run, snapshot, error));
+    else if (run->target_count > 1)
+        TRY(put_shards(run, peg_unfinished_key(&run->manifest->name), false, error));
+    return list_open_targets(run, error);
+}
+
+cairn_status peg_run_begin(task *host, const peg_manifest *manifest, peg_step step,
+                           uint64_t shard_load, peg_run *run, cairn_error *error) {
+    *run = (peg_run){.host = host, .manifest = manifest, .step = step, .shard_load = shard_load};
+    uint64_t seeds[PEG_MAX_HOLES];
+    run->seeded = peg_step_seeds(&manifest->id, step, seeds) > 0;
+    run->filtered = peg_schedule_filter(manifest, step, &run->filter);
+
+    db_snapshot *snapshot;
+    TRY(db_snapshot_open(task_database(host), &snapshot, error));
+    peg_bounds bounds = {0};
+    cairn_status status = read_state(run, snapshot, &bounds, error);
+    free(bounds.items);
+    db_snapshot_close(snapshot);
+    return status;
+}
+
+bool peg_run_needs_job(const peg_run *run, const peg_target *target) {
+    return target->links || run->seeded || run->step.pass == PEG_FEWEST;
+}
+
+db_key peg_run_links_key(const peg_run *run, size_t source) {
+    const Cairn__PegShard *shard = run->sources->shards[source];
+    return db_key_of("%s/links/%016" PRIx64 "-%016" PRIx64 "/%016" PRIx64,
+                     peg_shards_key(&run->manifest->name, run->step).text, shard->first, shard->end,
+                     run->bounds_hash);
+}
+
+cairn_status peg_run_end(peg_run *run, cairn_error *error) {
+    const peg_table_name *name = &run->manifest->name;
+    for (size_t source = 0; source < run->links_sent; source++)
+        task_drop_scratch(run->host, peg_run_links_key(run, source).text);
+    if (run->target_count > 1) {
+        task_delete(run->host, peg_unfinished_key(name).text);
+        for (size_t i = 0; i < run->target_count; i++)
+            if (run->targets[i].made)
+                task_delete(run->host, peg_unfinished_shard_key(name, &run->targets[i].range).text);
+    }
+    return put_shards(run, peg_shards_key(name, run->step), true, error);
+}
+
+void peg_run_free(peg_run *run) {
+    for (size_t i = 0; i < run->target_count; i++) {
+        cairn__peg_shard__free_unpacked(run->targets[i].made, NULL);
+        free(run->targets[i].inflows.items);
+    }
+    peg_shards_free(run->sources);
+    free(run->targets);
+    free(run->open.items);
+    free(run->open_bounds.items);
+    free(run->inputs.items);
+    buffer_free(&run->spec);
+    *run = (peg_run){0};
+}

@@ -1,0 +1,73 @@
+/* One step of a peg table while it is being taken.
+ *
+ * First a *link* job for each shard of the step before finds which of the new shards its rows lead
+ * to. Then a *gather* job for each new shard makes it, reading only the shards that link to it.
+ * Links are scratch; each gathered shard is committed with a record, so a restart keeps it. */
+#ifndef COORDINATOR_PEG_RUN_H
+#define COORDINATOR_PEG_RUN_H
+
+#include "coordinator/peg_cut.h"
+#include "coordinator/plan.h"
+#include "core/peg/table/manifest.h"
+
+/* A run of links in the output of a link job. */
+typedef struct {
+    size_t source;
+    uint64_t first, count;
+} peg_inflow;
+
+/* A shard of the step. */
+typedef struct {
+    Cairn__PegShard range;
+    Cairn__PegShard *made; /* NULL until it is */
+    ARRAY(peg_inflow) inflows;
+    uint64_t links;
+} peg_target;
+
+typedef struct {
+    task *host;
+    const peg_manifest *manifest;
+    peg_step step, filter;
+    bool filtered, seeded;
+    uint64_t shard_load;
+
+    Cairn__PegShards *sources;
+    size_t source_count;
+    peg_target *targets;
+    size_t target_count;
+
+    /* The targets that were not yet made when the run began. */
+    ARRAY(peg_target *) open;
+    peg_bounds open_bounds;
+    uint64_t bounds_hash;
+
+    size_t links_sent, links_left, gathers_sent, gathers_left;
+    peg_tally tally; /* of the shards that are made */
+
+    /* The last job handed out points into these. */
+    buffer spec;
+    ARRAY(db_key) inputs;
+} peg_run;
+
+/* Begins the manifest's next step, or picks it up. All earlier steps that are not empty must be
+ * committed. `shard_load` is 0 for the usual. Free the run whether or not this succeeds. */
+cairn_status peg_run_begin(task *host, const peg_manifest *manifest, peg_step step,
+                           uint64_t shard_load, peg_run *run, cairn_error *error);
+void peg_run_free(peg_run *run);
+
+/* As a plan's functions of the same names. */
+cairn_status peg_run_next(peg_run *run, plan_job *job, cairn_error *error);
+cairn_status peg_run_accept(peg_run *run, const plan_result *result, cairn_error *error);
+
+static inline bool peg_run_is_over(const peg_run *run) {
+    return run->links_left == 0 && run->gathers_left == 0;
+}
+
+/* Writes the list of the step's shards in place of the records of its progress. */
+cairn_status peg_run_end(peg_run *run, cairn_error *error);
+
+/* For peg_jobs.c: whether a target can hold anything, once every link is known. */
+bool peg_run_needs_job(const peg_run *run, const peg_target *target);
+db_key peg_run_links_key(const peg_run *run, size_t source);
+
+#endif
