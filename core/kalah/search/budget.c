@@ -9,9 +9,9 @@
 static const double POSITIONS_A_SECOND = 200e6, NODES_A_SECOND = 1.2e6; /* for each thread */
 static const double SECONDS_A_LAYER = 0.003; /* spent waiting for commits */
 static const double DISK_BYTES_A_SECOND = 400e6;
-/* A solve's nodes are about FORECAST_FACTOR * forecast ^ FORECAST_POWER: the forecast is of one
- * test, and knows of neither transpositions nor the guide's look-ahead. */
-static const double FORECAST_FACTOR = 4, FORECAST_POWER = 0.9;
+/* The guide's forecasts are for comparing moves, and are surest with a table of about this share of
+ * the stones. There a whole solve takes so many more bits; and each stone of table saves some. */
+static const double USUAL_SHARE = 0.45, SOLVE_BITS = 4, BITS_A_STONE = 0.35;
 static const double ALL_MOVES_FACTOR = 6;
 /* A limit must hold on a slow or busy machine too. */
 static const double CAUTION = 2;
@@ -25,14 +25,15 @@ static double build_seconds(int pits, const kalah_budget *budget, int stones) {
                (double)disk / DISK_BYTES_A_SECOND);
 }
 
-static double search_seconds(const kalah_rules *rules, const kalah_goal *goal, int threads,
-                             int stones) {
-    kalah_guide guide = kalah_fitted_guide(rules, stones);
+/* With no table. */
+static double search_seconds(const kalah_rules *rules, const kalah_goal *goal, int threads) {
+    int usual = (int)(USUAL_SHARE * kalah_stones(goal->position));
+    kalah_guide guide = kalah_fitted_guide(rules, usual);
     kalah_test test = {goal->position, goal->target};
     if (!test.target)
         test.target = kalah_estimate(&guide.estimator, test.position) / KALAH_FINE + 1;
     double bits = (double)kalah_guide_forecast(&guide, test).cost / KALAH_BIT;
-    double nodes = FORECAST_FACTOR * exp2(FORECAST_POWER * bits);
+    double nodes = exp2(bits + SOLVE_BITS + BITS_A_STONE * usual);
     return nodes * (goal->all_moves ? ALL_MOVES_FACTOR : 1) / NODES_A_SECOND / threads;
 }
 
@@ -53,10 +54,10 @@ int kalah_affordable_table(const kalah_rules *rules, const kalah_budget *budget,
 int kalah_best_table(const kalah_rules *rules, const kalah_goal *goal, const kalah_budget *budget) {
     int largest = kalah_affordable_table(rules, budget, kalah_stones(goal->position));
     int best = budget->built;
-    double least = INFINITY;
+    double least = INFINITY, unaided = search_seconds(rules, goal, budget->threads);
     for (int stones = budget->built; stones <= largest; stones++) {
-        double seconds = build_seconds(rules->pits, budget, stones) +
-                         search_seconds(rules, goal, budget->threads, stones);
+        double seconds =
+            build_seconds(rules->pits, budget, stones) + unaided * exp2(-BITS_A_STONE * stones);
         if (seconds < least) {
             least = seconds;
             best = stones;

@@ -11,7 +11,6 @@
 
 enum {
     MOST_HINT_MEMORY = 8 << 20,
-    WIDEST_RUNG = 12,    /* stones from the estimate; each later rung is half as far */
     FAR_OFF_BITS = 6,    /* a test that needs this much more than a turn is far off ... */
     FAR_OFF_SHARE = 8,   /* ... and gets only this fraction of one */
     LONG_TURN = 1 << 16, /* nodes; a shorter one is hurried, and has one thread */
@@ -122,8 +121,8 @@ static cairn_status recall(void *context, uint64_t spent, kalah_fact *fact, cair
 }
 
 /* Bounds far from the truth are cheap, and are all that a short search of a large game can get. */
-static int next_rung(kalah_bounds known, int likely) {
-    for (int gap = WIDEST_RUNG; gap > 1; gap /= 2) {
+static int next_rung(kalah_bounds known, int likely, int stones) {
+    for (int gap = stones / 2; gap > 1; gap = gap * 3 / 4) {
         if (!kalah_bounds_decide(known, likely - gap))
             return likely - gap;
         if (!kalah_bounds_decide(known, likely + gap))
@@ -143,7 +142,8 @@ static cairn_status choose_test(thought *now, kalah_test *test, cairn_error *err
     TRY(kalah_ledger_entry(ledger, root, &known, error));
     now->bounds = known.bounds;
     now->reached = test->target == 0;
-    int rung = now->reached || now->goal.target ? 0 : next_rung(known.bounds, likely);
+    int rung =
+        now->reached || now->goal.target ? 0 : next_rung(known.bounds, likely, kalah_stones(root));
     if (rung)
         *test = (kalah_test){root, rung};
     return CAIRN_OK;

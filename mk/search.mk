@@ -1,0 +1,51 @@
+# make weights        fit the Kalah search's networks again (about 10 minutes); none should change
+# make match          play the limited search against a plain alpha-beta
+# make test-threads   run the tests of what searching threads share under ThreadSanitizer
+
+WEIGHTS := core/kalah/search/weights
+FITTERS := $(BUILD)/tools/fit_estimator $(BUILD)/tools/fit_guide
+TEST_PACKAGES += clang:clang libclang-rt-dev libomp-dev
+
+$(BUILD)/obj/$(WEIGHTS).o: $(wildcard $(WEIGHTS)/*.bin)
+
+# No fused or reordered arithmetic, so that every machine fits the same weights.
+$(BUILD)/obj/tools/learner.o $(BUILD)/obj/tools/fit%.o: ALL_CFLAGS += -ffp-contract=off
+$(BUILD)/obj/tools/learner.o: ALL_CFLAGS += -O3 -fno-math-errno -fno-trapping-math \
+    $(if $(X86),-mavx2)
+
+$(FITTERS): $(BUILD)/obj/tools/learner.o $(BUILD)/obj/tools/fitting.o
+$(FITTERS) $(BUILD)/tools/match: $(BUILD)/%: $(BUILD)/obj/%.o $(ARCHIVE)
+	$(call say,LINK) $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(filter %.o,$^) $(ARCHIVE) $(LIBS) -o $@
+
+# The tools are built with the tests, so that they cannot rot.
+test-programs: $(FITTERS) $(BUILD)/tools/match
+
+# Rounds of study for 1 to 8 pits.
+ROUNDS_estimator := 15 15 15 50 50 800 50 50
+ROUNDS_guide := 100 100 100 250 250 3000 250 250
+fit_all = $(foreach pits,1 2 3 4 5 6 7 8,$(BUILD)/tools/fit_$(1) $(pits) \
+    $(word $(pits),$(ROUNDS_$(1))) $(WEIGHTS)/$(1)-$(pits).bin &&) true
+
+.PHONY: weights match test-threads
+weights: $(BUILD)/tools/fit_estimator
+	$(call fit_all,estimator)
+	+@$(SUBMAKE) $(BUILD)/tools/fit_guide # which learns with the new estimators
+	$(call fit_all,guide)
+
+match: $(BUILD)/tools/match
+	$< 50 100
+
+# Only the code that the test needs is built. GCC's sanitizer would report false races in OpenMP.
+THREADS_TEST := tests/unit/kalah_threads_test.c
+THREADS_SOURCES = $(THREADS_TEST) tests/support/kalah_oracle.c \
+    $(filter core/base/% core/store/% core/kalah/% core/answer/kalah_answer.c,$(SOURCES))
+THREADS_OBJECTS = $(THREADS_SOURCES:%.c=$(BUILD)/obj/%.o) \
+    $(filter %.pb-c.o $(BUILD)/obj/core/kalah/%.avx2.o,$(OBJECTS))
+
+$(BUILD)/threads_test: $(THREADS_OBJECTS)
+	$(call say,LINK) $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $^ $(LIBS) -lcmocka -o $@
+
+test-threads: test-packages
+	+@$(SUBMAKE) BUILD=$(BUILD)/tsan CC=clang SANITIZE=thread CFLAGS='-O1 -g1' \
+	    $(BUILD)/tsan/threads_test
+	TSAN_OPTIONS='ignore_noninstrumented_modules=1 halt_on_error=1' $(BUILD)/tsan/threads_test

@@ -1,0 +1,265 @@
+/* The Kalah search and its fast paths, against their slow twins. */
+#include "coordinator/kalah_tree.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+#include "core/kalah/search/memo.h"
+#include "core/kalah/search/moves.h"
+#include "core/kalah/search/think.h"
+#include "core/kalah/search/weights.h"
+#include "tests/support/check.h"
+#include "tests/support/kalah_oracle.h"
+
+/* As many as the oracle can manage quickly. */
+static int some_stones(const kalah_rules *rules, uint64_t *random) {
+    static const int most[] = {0, 200, 40, 20, 14, 11, 9, 8, 7};
+    return 2 + (int)random_below(random, most[rules->pits] - 1);
+}
+
+static kalah_game some_game(const kalah_rules *rules, uint64_t *random) {
+    kalah_game game = {.rules = *rules,
+                       .position = oracle_position(rules, some_stones(rules, random), random)};
+    game.side = (kalah_side)random_below(random, 2);
+    game.stores[KALAH_NORTH] = (int)random_below(random, 9);
+    return game;
+}
+
+static void fast_moves_follow_the_rules(void **state) {
+    (void)state;
+    uint64_t random = 1;
+    for (int round = 0; round < 20000; round++) {
+        kalah_rules rules = oracle_rule_set(round % ORACLE_RULE_SETS);
+        int stones = 2 + (int)random_below(&random, round % 3 ? 30 : KALAH_MAX_STONES - 1);
+        kalah_position position = oracle_position(&rules, stones, &random);
+        kalah_move moves[KALAH_MAX_PITS];
+        int pits[KALAH_MAX_PITS], count = kalah_list_moves(&rules, position, moves, pits);
+        for (int pit = 0; pit < rules.pits; pit++) {
+            if (!kalah_row_pit(position.mover, pit))
+                continue;
+            require(count > 0 && pits[--count] == pit, "pit %d is not listed", pit);
+            kalah_move slow = kalah_play(&rules, position, pit), fast = moves[count];
+            assert_true(kalah_same_position(slow.next, fast.next));
+            assert_true(slow.gain == fast.gain && slow.again == fast.again);
+        }
+        assert_int_equal(count, 0);
+    }
+}
+
+static void networks_give_the_same_numbers_on_any_machine(void **state) {
+    (void)state;
+    uint64_t random = 2;
+    for (int round = 0; round < 5000; round++) {
+        kalah_rules rules = oracle_rule_set(round % ORACLE_RULE_SETS);
+        int stones = 2 + (int)random_below(&random, KALAH_MAX_STONES - 1);
+        kalah_test test = {oracle_position(&rules, stones, &random),
+                           1 + (int)random_below(&random, stones)};
+        kalah_guide guide = kalah_fitted_guide(&rules, (int)random_below(&random, 40) - 1);
+        net_inputs inputs;
+        kalah_guide_inputs(&guide, test, &inputs);
+        for (int i = 0; i < inputs.count; i++)
+            assert_in_range(inputs.rows[i], 0, kalah_guide_rows(rules.pits) - 1);
+        net_outputs fast = guide.estimator.run(guide.weights, &inputs);
+        net_outputs slow = net_run_portable(guide.weights, &inputs);
+        assert_memory_equal(&fast, &slow, sizeof fast);
+    }
+}
+
+static kalah_bounds label_of(kalah_position position) {
+    uint64_t hash = kalah_position_hash(position);
+    return (kalah_bounds){1 + (int)(hash % 100), 101 + (int)(hash >> 32 & 127)};
+}
+
+/* Counts the positions of a seeded sequence that are found, none of them with another's bounds. */
+static int count_found(const kalah_memo *memo, const kalah_rules *rules, uint64_t seed, int count,
+                       bool put) {
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+        kalah_position position = oracle_position(rules, 60 + (int)random_below(&seed, 40), &seed);
+        kalah_memo_slot slot = kalah_memo_locate(memo, position);
+        if (put)
+            kalah_memo_put(slot, label_of(position), i);
+        kalah_bounds bounds = kalah_memo_get(slot);
+        found += bounds.lower > 0;
+        assert_true(kalah_bounds_equal(bounds, bounds.lower ? label_of(position)
+                                                            : (kalah_bounds){0, UINT8_MAX}));
+    }
+    return found;
+}
+
+static void the_memo_keeps_its_entries_as_it_grows_and_confuses_none(void **state) {
+    (void)state;
+    static kalah_memo memo;
+    cairn_error error;
+    for (kalah_rules rules = {.pits = 6}; rules.pits <= 8; rules.pits += 2) {
+        assert_ok(kalah_memo_init(&memo, rules.pits, 8 * MIB, &error));
+        int kept = count_found(&memo, &rules, 3, 20000, true);
+        assert_true(rules.pits == 6 ? kept == 20000 : kept > 5000 && kept < 20000);
+        while (kalah_memo_room(&memo) != UINT64_MAX)
+            kalah_memo_grow(&memo, 1);
+        assert_int_equal(memo.count * sizeof *memo.buckets, 8 * MIB);
+        assert_int_equal(count_found(&memo, &rules, 3, 20000, false), kept);
+        assert_int_equal(count_found(&memo, &rules, 4, 20000, false), 0);
+        kalah_memo_free(&memo);
+    }
+}
+
+/* Every rank that fits must be told from every other by its tag and its bucket. */
+static void ranks_are_dense_and_fit_the_memo(void **state) {
+    (void)state;
+    static kalah_memo memo;
+    cairn_error error;
+    assert_ok(kalah_memo_init(&memo, 2, 64, &error));
+    bool seen[1001] = {false}; /* C(14, 4) positions have up to 10 stones */
+    for (uint64_t code = 0; code < 11 * 11 * 11 * 11; code++) {
+        kalah_position position = {code % 11 | code / 11 % 11 << 8,
+                                   code / 121 % 11 | code / 1331 << 8};
+        if (kalah_stones(position) > 10)
+            continue;
+        uint64_t rank = kalah_memo_rank(&memo, position);
+        require(rank < COUNT_OF(seen) && !seen[rank], "a rank is too large, or shared");
+        seen[rank] = true;
+    }
+    kalah_memo_free(&memo);
+    for (int pits = 1; pits <= KALAH_MAX_PITS; pits++)
+        for (uint64_t memory = 1; memory <= 2 * MIB; memory *= 128) {
+            assert_ok(kalah_memo_init(&memo, pits, memory, &error));
+            kalah_position last = {(kalah_row)memo.max_stones, 0};
+            assert_true(kalah_memo_rank(&memo, last) >> MEMO_TAG_BITS < memo.count);
+            kalah_memo_free(&memo);
+        }
+}
+
+static void proofs_agree_with_minimax_however_small_the_memo(void **state) {
+    (void)state;
+    cairn_error error;
+    uint64_t random = 5;
+    for (int set = 0; set < ORACLE_RULE_SETS; set++)
+        for (uint64_t memory = 64; memory <= 64 * KIB; memory *= 32) {
+            kalah_rules rules = oracle_rule_set(set);
+            kalah_prover *prover;
+            assert_ok(kalah_prover_new(&rules, memory, &prover, &error));
+            for (int round = 0; round < 16; round++) {
+                kalah_position position = some_game(&rules, &random).position;
+                assert_int_equal(prover_take(prover, &rules, position, 1, &(kalah_watcher){0}),
+                                 oracle_take(&rules, position));
+            }
+            kalah_prover_free(prover);
+        }
+}
+
+static void limited_answers_claim_only_what_is_true(void **state) {
+    (void)state;
+    cairn_error error;
+    uint64_t random = 6;
+    kalah_thinker *thinker;
+    assert_ok(kalah_thinker_new(16 * KIB, &thinker, &error));
+    int inexact = 0;
+    for (int round = 0; round < 16 * ORACLE_RULE_SETS; round++) {
+        kalah_rules rules = oracle_rule_set(round / 16);
+        kalah_game game = some_game(&rules, &random);
+        kalah_limits limits = {.all_moves = round % 2};
+        limits.nodes = round % 8 < 4 ? 1 + random_below(&random, 300) : 0;
+        limits.depth = round % 8 / 2 == 2 ? 1 + (int)random_below(&random, 5) : 0;
+        kalah_answer answer;
+        assert_ok(kalah_think(thinker, NULL, &game, &limits, &answer, &error));
+        oracle_check_answer(&answer);
+        assert_ok(kalah_game_check_move(&game, answer.best, &error));
+        bool unlimited = !limits.nodes && !limits.depth;
+        assert_true(answer.exact || !unlimited);
+        for (int i = 0; limits.all_moves && i < answer.move_count; i++)
+            assert_true(unlimited ? answer.moves[i].exact : answer.moves[i].known);
+        for (int i = 0; i < answer.line.length; i++)
+            kalah_game_play(&game, answer.line.pits[i]);
+        assert_true(kalah_game_is_over(&game) || !unlimited);
+        inexact += !answer.exact;
+    }
+    assert_true(inexact > 100);
+    kalah_thinker_free(thinker);
+}
+
+static void a_search_that_is_stopped_at_once_still_has_a_move(void **state) {
+    (void)state;
+    cairn_error error;
+    kalah_thinker *thinker;
+    assert_ok(kalah_thinker_new(MIB, &thinker, &error));
+    atomic_bool stop = true;
+    const kalah_limits limits[] = {{.stop = &stop}, {.deadline = machine_seconds()}};
+    kalah_game game = kalah_game_opening(&(kalah_rules){.pits = 8}, 12);
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        kalah_answer answer;
+        assert_ok(kalah_think(thinker, NULL, &game, &limits[i], &answer, &error));
+        assert_false(answer.exact);
+        assert_ok(kalah_game_check_move(&game, answer.best, &error));
+    }
+    kalah_thinker_free(thinker);
+}
+
+static void count_cancellation(void *count, uint64_t job) {
+    (void)job;
+    ++*(int *)count;
+}
+
+/* Starts, splits or finishes a job, at random. A finished job proves the least that it must. */
+static void step_tree(kalah_tree *tree, uint64_t *random, uint64_t *jobs) {
+    cairn_error error;
+    kalah_node *leaf = kalah_tree_ready_leaf(tree);
+    if (leaf && (tree->running.count == 0 || random_below(random, 3))) {
+        assert_ok(kalah_tree_start(tree, leaf, ++*jobs, &error));
+        return;
+    }
+    require(tree->running.count > 0, "the tree is stuck");
+    leaf = tree->running.items[random_below(random, tree->running.count)];
+    if (leaf == tree->root || random_below(random, 4) == 0) {
+        assert_ok(kalah_tree_split(tree, leaf, &error));
+    } else {
+        kalah_test test = leaf->test;
+        bool passes = oracle_take(&tree->ledger->rules, test.position) >= test.target;
+        kalah_bounds bounds = {passes ? test.target : 0, passes ? UINT8_MAX : test.target - 1};
+        assert_ptr_equal(kalah_tree_end(tree, leaf->job), leaf);
+        assert_ok(kalah_ledger_learn(tree->ledger, (kalah_fact){test.position, bounds}, &error));
+    }
+    assert_ok(kalah_tree_prune(tree, &error));
+}
+
+static void the_tree_reaches_the_answer_in_any_order_of_events(void **state) {
+    (void)state;
+    cairn_error error;
+    uint64_t random = 7, jobs = 0;
+    int cancelled = 0;
+    for (int round = 0; round < 4 * ORACLE_RULE_SETS; round++) {
+        kalah_ledger ledger = {.rules = oracle_rule_set(round / 4)};
+        kalah_game game = some_game(&ledger.rules, &random);
+        kalah_goal goal = {.position = game.position, .all_moves = round % 2, .hasty = true};
+        kalah_tree tree = {.ledger = &ledger, .cancel = count_cancellation, .context = &cancelled};
+        for (;;) {
+            kalah_test test;
+            assert_ok(kalah_goal_next(&goal, &ledger, &test, &error));
+            if (!test.target)
+                break;
+            assert_ok(kalah_tree_plant(&tree, test, &error));
+            while (tree.root)
+                step_tree(&tree, &random, &jobs);
+            assert_int_equal(tree.running.count, 0);
+        }
+        kalah_answer answer;
+        assert_ok(kalah_goal_answer(&ledger, &game, &answer, &error));
+        assert_true(answer.exact && answer.best >= 0);
+        oracle_check_answer(&answer);
+        kalah_tree_free(&tree);
+        kalah_ledger_free(&ledger);
+    }
+    assert_true(cancelled > 100);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fast_moves_follow_the_rules),
+        cmocka_unit_test(networks_give_the_same_numbers_on_any_machine),
+        cmocka_unit_test(the_memo_keeps_its_entries_as_it_grows_and_confuses_none),
+        cmocka_unit_test(ranks_are_dense_and_fit_the_memo),
+        cmocka_unit_test(proofs_agree_with_minimax_however_small_the_memo),
+        cmocka_unit_test(limited_answers_claim_only_what_is_true),
+        cmocka_unit_test(a_search_that_is_stopped_at_once_still_has_a_move),
+        cmocka_unit_test(the_tree_reaches_the_answer_in_any_order_of_events),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
