@@ -69,21 +69,24 @@ static cairn_status write_manifest(const table_plan *self, cairn_error *error) {
     return packed ? CAIRN_OK : OUT_OF_MEMORY(error);
 }
 
-static cairn_status find_done_jobs(table_plan *self, db_snapshot *snapshot, cairn_error *error) {
+static cairn_status find_done_jobs(table_plan *self, db_snapshot *snapshot, int layer,
+                                   cairn_error *error) {
     const kalah_layout *layout = &self->layout;
-    for (int layer = self->manifest->stones + 1; layer <= layout->stones; layer++) {
-        self->manifest->layers[layer] = (kalah_summary){0};
-        for (kalah_tile_id job = kalah_first_job(layout, layer); kalah_is_job(layout, job);
-             job = kalah_next_job(layout, job)) {
-            bytes summary;
-            cairn_status status =
-                db_get(snapshot, kalah_done_key(layout, job).text, &summary, error);
-            if (status == CAIRN_MISSING)
-                continue;
-            TRY(status);
-            TRY(count_job(self, job, summary, error));
-            kalah_graph_mark_done(self->graph, job);
-        }
+    self->manifest->layers[layer] = (kalah_summary){0};
+    db_key prefix = kalah_done_prefix(layout, layer), first;
+    cairn_status status = db_next_key(snapshot, prefix.text, &first, error);
+    TRY(status == CAIRN_MISSING ? CAIRN_OK : status);
+    if (status == CAIRN_MISSING || strncmp(first.text, prefix.text, strlen(prefix.text)) != 0)
+        return CAIRN_OK; /* it was never begun */
+    for (kalah_tile_id job = kalah_first_job(layout, layer); kalah_is_job(layout, job);
+         job = kalah_next_job(layout, job)) {
+        bytes summary;
+        status = db_get(snapshot, kalah_done_key(layout, job).text, &summary, error);
+        if (status == CAIRN_MISSING)
+            continue;
+        TRY(status);
+        TRY(count_job(self, job, summary, error));
+        kalah_graph_mark_done(self->graph, job);
     }
     return CAIRN_OK;
 }
@@ -123,7 +126,8 @@ static cairn_status resume(table_plan *self, const Cairn__KalahTableTask *asked,
     if (!self->graph)
         return OUT_OF_MEMORY(error);
     self->positions_done = kalah_table_positions(rules.pits, MIN(manifest->stones, stones));
-    TRY(find_done_jobs(self, snapshot, error));
+    for (int layer = manifest->stones + 1; layer <= stones; layer++)
+        TRY(find_done_jobs(self, snapshot, layer, error));
     TRY(check_disk(self, error));
     if (!finish_layers(self) && manifest->wanted == stones && manifest->stones >= 0)
         return CAIRN_OK;

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
@@ -29,6 +30,11 @@ cairn_status env_make_folder(const char *path, unsigned permissions, cairn_error
     return CAIRN_OK;
 }
 
+static bool has_file_size_limit(void) {
+    struct rlimit size;
+    return getrlimit(RLIMIT_FSIZE, &size) == 0 && size.rlim_cur != RLIM_INFINITY;
+}
+
 void env_describe(const char *path, int code, cairn_error *error) {
     /* LMDB reports a short write as EIO. */
     if (code == ENOSPC || code == EDQUOT || (code == EIO && machine_free_disk(path) < 64 * MIB))
@@ -36,6 +42,11 @@ void env_describe(const char *path, int code, cairn_error *error) {
             error,
             "the disk that holds %s is full; free some space and run the same command to resume",
             path);
+    else if ((code == EIO || code == EFBIG) && has_file_size_limit())
+        error_format(error,
+                     "cannot write to %s (%s); raise the limit on file size (ulimit -f) and run "
+                     "the same command to resume",
+                     path, mdb_strerror(code));
     else if (env_is_damage(code))
         error_format(error, "%s/data.mdb is damaged (%s)", path, mdb_strerror(code));
     else

@@ -92,7 +92,7 @@ def test_a_build_extends_a_table_and_repeats_nothing(cairn):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_build_can_be_probed_and_resumed(cairn, stop):
     clean = build(cairn, *SLOW, "--db", cairn.folder / "clean")
-    running = cairn.start("build", "kalah", "--pits", 4, "--stones", 60, "--band-rows", 40)
+    running = cairn.start("build", "kalah", "--pits", 4, "--stones", 36, "--band-rows", 40)
     wait_until(lambda: finished_stones(cairn) >= 8)
     assert cairn.json("probe", "kalah", "--pits", 4, "--seeds", 1)["exact"]
     assert "another process is building" in cairn.error("build", "kalah", *SLOW, status=1)
@@ -108,7 +108,7 @@ def test_a_write_that_fails_stops_cleanly_and_resumes(cairn):
         resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
 
     message = cairn.error("build", "kalah", "--stones", 14, status=1, preexec_fn=small_files)
-    assert str(cairn.db) in message
+    assert str(cairn.db) in message and "ulimit -f" in message
     assert finished_stones(cairn) < 14
     clean = build(cairn, "--stones", 14, "--db", cairn.folder / "clean")
     assert build(cairn, "--stones", 14)["digest"] == clean["digest"]
@@ -127,7 +127,7 @@ def test_a_dry_run_forecasts_and_writes_nothing(cairn):
 def test_progress_is_a_bar_on_a_terminal(cairn):
     ours, theirs = pty.openpty()
     running = cairn.start(
-        "build", "kalah", "--pits", 4, "--stones", 60, "--band-rows", 40,
+        "build", "kalah", "--pits", 4, "--stones", 36, "--band-rows", 40,
         stderr=theirs, env=cairn.env | {"TERM": "xterm"},
     )
     os.close(theirs)

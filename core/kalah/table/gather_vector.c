@@ -8,7 +8,7 @@ enum {
 };
 /* How many steps of a route ahead its lines are prefetched. */
 enum {
-    STEPS_AHEAD = 3
+    STEPS_AHEAD = 8
 };
 
 /* A byte for each bit, 1 where it is set. */
@@ -38,6 +38,7 @@ VECTOR_INLINE void decode_line(const kalah_tile *tile, uint32_t line, uint32_t a
         size_t group = __builtin_ctz(groups);
         const uint8_t *coded = coded_line + group * KALAH_GROUP_BYTES;
         uint8_t *out = takes + group * KALAH_GROUP;
+        __builtin_prefetch(line_ahead + group * KALAH_GROUP_BYTES);
         __builtin_prefetch(line_ahead + group * KALAH_GROUP_BYTES + KALAH_GROUP_BYTES - 1);
         bool wide = coded[0] & KALAH_WIDE;
         vec base = vec_and(vec_splat(coded[0]), vec_splat(~KALAH_WIDE)),

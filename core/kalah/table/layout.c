@@ -1,5 +1,6 @@
 #include "core/kalah/table/layout.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Bands start where a pit changes, and as early a pit as the limit allows, because the moves from
@@ -69,6 +70,8 @@ cairn_status kalah_layout_init(kalah_layout *layout, const kalah_rules *rules, i
     *layout = (kalah_layout){.rules = *rules, .stones = stones, .band_rows = band_rows};
     TRY(kalah_table_check_size(rules->pits, stones, error));
     TRY(check_band_rows(rules->pits, stones, band_rows, error));
+    snprintf(layout->key_prefix, sizeof layout->key_prefix, "kalah/%s/",
+             kalah_rules_name(rules).text);
     kalah_ranking_init(&layout->ranking, rules->pits);
     while (8 << layout->guess_shift < band_rows)
         layout->guess_shift++;
@@ -107,18 +110,46 @@ kalah_tile_id kalah_next_job(const kalah_layout *layout, kalah_tile_id job) {
     return first_job_of_slice(layout, mover + 1, waiter - 1);
 }
 
+/* A job names some fifty tiles, at both ends, so keys are written without printf. */
+static char *put_number(char *at, uint32_t number, int width, char after) {
+    char digits[10];
+    int count = 0;
+    for (; number > 0 || count < width; number /= 10)
+        digits[count++] = (char)('0' + number % 10);
+    while (count > 0)
+        *at++ = digits[--count];
+    *at++ = after;
+    return at;
+}
+
+static char *put_prefix(char *at, const kalah_layout *layout, const char *kind, int layer) {
+    return put_number(stpcpy(stpcpy(at, layout->key_prefix), kind), (uint32_t)layer, 3, '/');
+}
+
+static char *put_band(char *at, const kalah_layout *layout, uint32_t band, char after) {
+    int stones = layout->bands.items[band].stones;
+    return put_number(put_number(at, (uint32_t)stones, 1, '.'), band - layout->first_band[stones],
+                      1, after);
+}
+
+/* kalah/6-standard-either/tile/024/14.3-10.1 */
 static db_key key_of(const kalah_layout *layout, const char *kind, kalah_tile_id tile) {
-    int mover = layout->bands.items[tile.mover].stones;
-    int waiter = layout->bands.items[tile.waiter].stones;
-    return db_key_of("kalah/%s/%s/%03d/%d.%u-%d.%u", kalah_rules_name(&layout->rules).text, kind,
-                     mover + waiter, mover, tile.mover - layout->first_band[mover], waiter,
-                     tile.waiter - layout->first_band[waiter]);
+    db_key key;
+    char *at = put_prefix(key.text, layout, kind, kalah_tile_layer(layout, tile));
+    put_band(put_band(at, layout, tile.mover, '-'), layout, tile.waiter, '\0');
+    return key;
+}
+
+db_key kalah_done_prefix(const kalah_layout *layout, int layer) {
+    db_key key;
+    *put_prefix(key.text, layout, "done/", layer) = '\0';
+    return key;
 }
 
 db_key kalah_tile_key(const kalah_layout *layout, kalah_tile_id tile) {
-    return key_of(layout, "tile", tile);
+    return key_of(layout, "tile/", tile);
 }
 
 db_key kalah_done_key(const kalah_layout *layout, kalah_tile_id job) {
-    return key_of(layout, "done", job);
+    return key_of(layout, "done/", job);
 }

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     kalah_rules rules;
     int stones, band_rows;
+    char key_prefix[sizeof(kalah_rules_text) + 8];
     kalah_ranking ranking;
     ARRAY(kalah_band) bands; /* by stones, then by rank */
     uint32_t first_band[KALAH_TABLE_MAX_STONES + 2];
@@ -112,5 +113,7 @@ static inline bool kalah_is_job(const kalah_layout *layout, kalah_tile_id job) {
 /* The key of a tile's block, and of the record that a job is done. */
 db_key kalah_tile_key(const kalah_layout *layout, kalah_tile_id tile);
 db_key kalah_done_key(const kalah_layout *layout, kalah_tile_id job);
+/* What the keys of a layer's records start with. */
+db_key kalah_done_prefix(const kalah_layout *layout, int layer);
 
 #endif
