@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -97,6 +98,20 @@ uint64_t machine_identity(void) {
         stat("/proc/self/ns/pid", &pid_namespace) != 0)
         return 0;
     return XXH3_64bits_withSeed(boot, strlen(boot), pid_namespace.st_ino);
+}
+
+void machine_will_read(const void *block, size_t size) {
+    enum { SMALL = 64 << 10, REQUEST = 128 << 10 }; /* the kernel may cut a larger request short */
+    if (size < SMALL)
+        return;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), before = (uintptr_t)block % page;
+    char *first = (char *)block - before;
+    size += before;
+    unsigned char resident;
+    if (mincore(first + size / 2 / page * page, page, &resident) != 0 || resident & 1)
+        return;
+    for (size_t offset = 0; offset < size; offset += REQUEST)
+        madvise(first + offset, MIN(size - offset, REQUEST), MADV_WILLNEED);
 }
 
 const char *machine_temporary_folder(void) {

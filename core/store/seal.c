@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "core/base/array.h"
+#include "core/base/machine.h"
 
 enum {
     CHECKSUM_SIZE = 8
@@ -41,6 +42,7 @@ bool seal_chunk_is_sound(const seal_view *view, size_t chunk) {
 cairn_status seal_check(const char *key, bytes sealed, bytes *payload, cairn_error *error) {
     seal_view view = {0};
     TRY(seal_open(key, sealed, &view, error));
+    machine_will_read(sealed.data, sealed.size);
     for (size_t chunk = 0; chunk < view.chunks; chunk++)
         if (!seal_chunk_is_sound(&view, chunk))
             return seal_damaged(key, error);

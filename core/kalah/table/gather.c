@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/base/machine.h"
+
 /* The start of `decoded` holds `nothing`, and the sources follow. */
 enum {
     NOTHING = 0,
@@ -93,6 +95,7 @@ static cairn_status add_tile(kalah_gather *gather, const kalah_layout *layout, k
     bytes payload;
     kalah_tile tile;
     TRY(source.read(source.context, id, &payload, error));
+    machine_will_read(payload.data, payload.size);
     TRY(kalah_tile_open("of a job's input", payload, layout->bands.items[id.waiter].rows,
                         layout->bands.items[id.mover].rows, &tile, error));
     return ARRAY_PUSH(&gather->tiles, tile) ? CAIRN_OK : OUT_OF_MEMORY(error);
