@@ -18,7 +18,7 @@ typedef struct {
     uint64_t id; /* the plan's own name for it, unique among the task's unfinished jobs */
     const char *runner;
     bytes spec;
-    const db_key *inputs; /* committed or scratch blocks that the runner will ask for */
+    const db_key *inputs; /* stored, accepted or scratch blocks that the runner will ask for */
     size_t input_count;
     uint64_t memory; /* the most that it allocates; a worker runs no more at once than fit */
 } plan_job;
@@ -48,7 +48,7 @@ typedef struct {
     /* Called when a worker has room. Leaves `job->runner` NULL if no job is ready. */
     cairn_status (*next)(void *plan, plan_job *job, cairn_error *error);
     /* Takes a job's one result. Its durable blocks and all that this call writes go into one
-     * transaction. Its scratch blocks can be inputs at once. */
+     * transaction. All its blocks can be listed as inputs at once. */
     cairn_status (*accept)(void *plan, const plan_result *result, cairn_error *error);
     /* Optional. That transaction, and every earlier one, is now durable and readable. */
     cairn_status (*committed)(void *plan, uint64_t id, cairn_error *error);
@@ -71,6 +71,11 @@ uint64_t task_memory(const task *host);
 /* The workers now connected, and their threads in all. */
 int task_workers(const task *host);
 int task_threads(const task *host);
+
+/* As db_get_message, but it also sees the task's writes that are not yet committed. */
+cairn_status task_get_message(const task *host, const char *key,
+                              const ProtobufCMessageDescriptor *type, void *message,
+                              cairn_error *error);
 
 /* Writes a record; the scheduler seals it. The writes of one call of the plan are atomic, and all
  * are committed in order. A failure fails the task. */

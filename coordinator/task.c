@@ -5,6 +5,7 @@
 
 #include "coordinator/committer.h"
 #include "coordinator/scratch.h"
+#include "coordinator/unwritten.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
 #include "core/store/seal.h"
@@ -26,6 +27,7 @@ struct task {
     job_list waiting, leased;
     commit_batch *batch; /* the writes of the call of the plan that is under way */
     committer *writer;
+    unwritten unwritten;
     scratch_store scratch;
     task_outcome outcome;
     cairn_status status;
@@ -79,6 +81,8 @@ void task_stop(task *self, cairn_status status, const cairn_error *cause) {
 /* Follows every call of the plan: commits what it wrote, unless it failed. */
 static void conclude(task *self, cairn_status status, const cairn_error *error) {
     fail(self, status, error);
+    if (self->batch && !unwritten_add(&self->unwritten, NULL))
+        fail_for_memory(self);
     if (self->batch && self->status == CAIRN_OK)
         committer_add(self->writer, self->batch);
     else
@@ -116,6 +120,7 @@ void task_close(task *self) {
     committer_stop(self->writer);
     if (self->plan)
         self->type->close(self->plan);
+    unwritten_free(&self->unwritten);
     scratch_free(&self->scratch);
     free(self);
 }
@@ -188,7 +193,8 @@ static commit_batch *open_batch(task *self) {
 static void write_block(task *self, wire_block *block) {
     if (!open_batch(self))
         wire_block_free(block);
-    else if (!wire_blocks_add(&self->batch->blocks, block))
+    else if (!wire_blocks_add(&self->batch->blocks, block) ||
+             !unwritten_add(&self->unwritten, block))
         fail_for_memory(self);
 }
 
@@ -235,7 +241,8 @@ void task_job_reported(task *self, task_job *job, bytes report) {
 }
 
 wire_block *task_scratch(const task *self, const char *key) {
-    return scratch_get(&self->scratch, key);
+    wire_block *written = unwritten_find(&self->unwritten, key);
+    return written && written->sealed.size ? written : scratch_get(&self->scratch, key);
 }
 
 void task_count_sent(task *self, uint64_t size) {
@@ -246,9 +253,11 @@ void task_advance(task *self, bool tick) {
     if (!self->writer)
         return;
     cairn_error error;
-    for (commit_batch *batch; (batch = committer_take(self->writer)); commit_batch_free(batch))
+    for (commit_batch *batch; (batch = committer_take(self->writer)); commit_batch_free(batch)) {
+        unwritten_drop_batch(&self->unwritten);
         if (batch->of_job && self->type->committed && self->status == CAIRN_OK)
             conclude(self, self->type->committed(self->plan, batch->job, &error), &error);
+    }
     if (tick && self->type->tick && !self->stopped)
         conclude(self, self->type->tick(self->plan, &error), &error);
     cairn_status status = committer_look(self->writer, &error).status;
@@ -301,6 +310,26 @@ int task_workers(const task *host) {
 
 int task_threads(const task *host) {
     return host->host->threads;
+}
+
+cairn_status task_get_message(const task *host, const char *key,
+                              const ProtobufCMessageDescriptor *type, void *message,
+                              cairn_error *error) {
+    const wire_block *written = unwritten_find(&host->unwritten, key);
+    if (written && written->sealed.size == 0)
+        return FAIL(error, CAIRN_MISSING, "the database has no %s", key);
+    if (written) {
+        bytes payload = seal_payload(written->sealed);
+        ProtobufCMessage *read = protobuf_c_message_unpack(type, NULL, payload.size, payload.data);
+        memcpy(message, &read, sizeof read);
+        return read ? CAIRN_OK
+                    : FAIL(error, CAIRN_FAILED, "cannot read %s as a %s", key, type->name);
+    }
+    db_snapshot *snapshot;
+    TRY(db_snapshot_open(task_database(host), &snapshot, error));
+    cairn_status status = db_get_message(snapshot, key, type, message, error);
+    db_snapshot_close(snapshot);
+    return status;
 }
 
 void task_put(task *host, const char *key, bytes payload) {

@@ -45,7 +45,7 @@ void task_job_done(task *self, task_job *job, bytes summary, wire_blocks *blocks
 /* May free the job. */
 void task_job_reported(task *self, task_job *job, bytes report);
 
-/* NULL if the task has no scratch block with that key. */
+/* The block with that key if it is scratch or not yet in the database; else NULL. */
 wire_block *task_scratch(const task *self, const char *key);
 void task_count_sent(task *self, uint64_t size);
 
