@@ -4,11 +4,11 @@
 
 #include "core/base/units.h"
 
-#define LEAST_LOAD (256 * KIB) /* a smaller job costs more to hand out than to do */
+#define LEAST_LOAD (512 * KIB) /* a smaller job costs more to hand out than to do */
 #define MOST_LOAD (4 * MIB)
 
 enum {
-    JOBS_A_THREAD = 8,   /* so that little is left to do when the first thread runs out */
+    JOBS_A_THREAD = 4,   /* so that little is left to do when the first thread runs out */
     LOADS_IN_MEMORY = 64 /* jobs running and waiting, their results, and the next level's growth */
 };
 

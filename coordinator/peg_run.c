@@ -7,6 +7,16 @@
 #include "core/base/random.h"
 #include "core/peg/table/schedule.h"
 
+cairn_status peg_run_shards(const peg_run *run, peg_step step, Cairn__PegShards **shards,
+                            cairn_error *error) {
+    *shards = NULL;
+    if (!peg_manifest_has_shards(run->manifest, step))
+        return CAIRN_OK;
+    cairn_status read = task_get_message(run->host, peg_shards_key(&run->manifest->name, step).text,
+                                         &cairn__peg_shards__descriptor, shards, error);
+    return peg_shards_check(run->manifest, step, read, shards, error);
+}
+
 static cairn_status copy_bounds(const Cairn__PegShards *shards, peg_bounds *bounds,
                                 cairn_error *error) {
     for (size_t i = 0; shards && i < shards->n_shards; i++) {
@@ -32,16 +42,16 @@ static uint64_t expected_load(const peg_run *run) {
 }
 
 /* Takes the shards from an earlier run of the step, else from its filter, else cuts new ones. */
-static cairn_status find_bounds(peg_run *run, db_snapshot *snapshot, peg_bounds *bounds,
-                                bool *resumed, cairn_error *error) {
+static cairn_status find_bounds(peg_run *run, peg_bounds *bounds, bool *resumed,
+                                cairn_error *error) {
     Cairn__PegShards *shards = NULL;
-    cairn_status status = db_get_message(snapshot, peg_unfinished_key(&run->manifest->name).text,
-                                         &cairn__peg_shards__descriptor, &shards, error);
+    cairn_status status = task_get_message(run->host, peg_unfinished_key(&run->manifest->name).text,
+                                           &cairn__peg_shards__descriptor, &shards, error);
     *resumed = status == CAIRN_OK;
     if (status == CAIRN_MISSING && !run->filtered)
         return peg_cut(run->sources, divide_up(expected_load(run), run->shard_load), bounds, error);
     if (status == CAIRN_MISSING)
-        status = peg_shards_read(snapshot, run->manifest, run->filter, &shards, error);
+        status = peg_run_shards(run, run->filter, &shards, error);
     if (status == CAIRN_OK)
         status = copy_bounds(shards, bounds, error);
     peg_shards_free(shards);
@@ -61,11 +71,11 @@ static cairn_status make_targets(peg_run *run, const peg_bounds *bounds, cairn_e
     return CAIRN_OK;
 }
 
-static cairn_status read_made(peg_run *run, db_snapshot *snapshot, cairn_error *error) {
+static cairn_status read_made(peg_run *run, cairn_error *error) {
     for (peg_target *target = run->targets; target < run->targets + run->target_count; target++) {
         db_key key = peg_unfinished_shard_key(&run->manifest->name, &target->range);
-        cairn_status status =
-            db_get_message(snapshot, key.text, &cairn__peg_shard__descriptor, &target->made, error);
+        cairn_status status = task_get_message(run->host, key.text, &cairn__peg_shard__descriptor,
+                                               &target->made, error);
         if (status == CAIRN_MISSING)
             continue;
         TRY(status);
@@ -105,9 +115,8 @@ static cairn_status list_open_targets(peg_run *run, cairn_error *error) {
     return CAIRN_OK;
 }
 
-static cairn_status read_state(peg_run *run, db_snapshot *snapshot, peg_bounds *bounds,
-                               cairn_error *error) {
-    TRY(peg_shards_read(snapshot, run->manifest, peg_step_source(run->step), &run->sources, error));
+static cairn_status read_state(peg_run *run, peg_bounds *bounds, cairn_error *error) {
+    TRY(peg_run_shards(run, peg_step_source(run->step), &run->sources, error));
     run->source_count = run->sources ? run->sources->n_shards : 0;
     if (!run->shard_load)
         run->shard_load =
@@ -116,10 +125,10 @@ static cairn_status read_state(peg_run *run, db_snapshot *snapshot, peg_bounds *
         return CAIRN_OK; /* nothing leads here */
 
     bool resumed;
-    TRY(find_bounds(run, snapshot, bounds, &resumed, error));
+    TRY(find_bounds(run, bounds, &resumed, error));
     TRY(make_targets(run, bounds, error));
     if (resumed)
-        TRY(read_made(run, snapshot, error));
+        TRY(read_made(run, error));
     else if (run->target_count > 1)
         TRY(put_shards(run, peg_unfinished_key(&run->manifest->name), false, error));
     return list_open_targets(run, error);
@@ -132,12 +141,9 @@ cairn_status peg_run_begin(task *host, const peg_manifest *manifest, peg_step st
     run->seeded = peg_step_seeds(&manifest->id, step, seeds) > 0;
     run->filtered = peg_schedule_filter(manifest, step, &run->filter);
 
-    db_snapshot *snapshot;
-    TRY(db_snapshot_open(task_database(host), &snapshot, error));
     peg_bounds bounds = {0};
-    cairn_status status = read_state(run, snapshot, &bounds, error);
+    cairn_status status = read_state(run, &bounds, error);
     free(bounds.items);
-    db_snapshot_close(snapshot);
     return status;
 }
 

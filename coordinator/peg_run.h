@@ -49,8 +49,8 @@ typedef struct {
     ARRAY(db_key) inputs;
 } peg_run;
 
-/* Begins the manifest's next step, or picks it up. All earlier steps that are not empty must be
- * committed. `shard_load` is 0 for the usual. Free the run whether or not this succeeds. */
+/* Begins the manifest's next step, or picks it up. `shard_load` is 0 for the usual. Free the run
+ * whether or not this succeeds. */
 cairn_status peg_run_begin(task *host, const peg_manifest *manifest, peg_step step,
                            uint64_t shard_load, peg_run *run, cairn_error *error);
 void peg_run_free(peg_run *run);
@@ -65,6 +65,10 @@ static inline bool peg_run_is_over(const peg_run *run) {
 
 /* Writes the list of the step's shards in place of the records of its progress. */
 cairn_status peg_run_end(peg_run *run, cairn_error *error);
+
+/* As peg_shards_read, for a step that may not be committed yet. */
+cairn_status peg_run_shards(const peg_run *run, peg_step step, Cairn__PegShards **shards,
+                            cairn_error *error);
 
 /* For peg_jobs.c: whether a target can hold anything, once every link is known. */
 bool peg_run_needs_job(const peg_run *run, const peg_target *target);

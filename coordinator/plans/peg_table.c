@@ -1,4 +1,4 @@
-/* Builds a peg table: takes its steps in order, each once the one before is committed. */
+/* Builds a peg table: takes its steps in order, and deletes what they no longer need. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,19 +7,12 @@
 #include "core/peg/table/request.h"
 #include "core/peg/table/upkeep.h"
 
-typedef enum {
-    RUNNING,
-    COMMITTING, /* the step is over, but the next cannot read its blocks yet */
-    COMPLETE
-} phase;
-
 typedef struct {
     task *host;
     peg_table_grain grain;
     peg_manifest manifest;
-    phase phase;
+    bool complete;
     peg_run run;
-    uint64_t last_job;    /* whose result ended the step */
     uint64_t done, total; /* as of the last finished step */
 } table_plan;
 
@@ -39,46 +32,44 @@ static cairn_status delete_key(void *host, const char *key, cairn_error *error) 
     return CAIRN_OK;
 }
 
-/* Deletes the blocks that the step just added to the manifest was the last to read. */
-static cairn_status delete_spent(table_plan *plan, db_snapshot *snapshot, peg_step ended,
-                                 cairn_error *error) {
+/* Deletes what a step made on the way to the result, once its last reader is in the manifest. */
+static cairn_status delete_spent(table_plan *plan, peg_step step, cairn_error *error) {
     const peg_manifest *manifest = &plan->manifest;
-    for (int i = 0; i < manifest->step_count; i++) {
-        peg_step step = manifest->steps[i], reader;
-        if (!peg_schedule_last_reader(&manifest->id, step, &reader) ||
-            !peg_step_equal(reader, ended))
-            continue;
-        peg_kept spent = {.rows = !peg_schedule_kept(manifest, step).rows,
-                          .values = peg_pass_fold(&manifest->id, step.pass) != PEG_NO_VALUE};
-        TRY(peg_step_each_key(snapshot, manifest, step, spent, delete_key, plan->host, error));
-    }
-    return CAIRN_OK;
+    peg_kept spent = {.rows = !peg_schedule_kept(manifest, step).rows,
+                      .values = peg_pass_fold(&manifest->id, step.pass) != PEG_NO_VALUE};
+    Cairn__PegShards *shards;
+    TRY(peg_run_shards(&plan->run, step, &shards, error));
+    cairn_status status =
+        peg_step_each_key(&manifest->name, step, shards, spent, delete_key, plan->host, error);
+    peg_shards_free(shards);
+    return status;
 }
 
 static cairn_status end_step(table_plan *plan, cairn_error *error) {
-    peg_step step = plan->run.step;
+    peg_manifest *manifest = &plan->manifest;
     TRY(peg_run_end(&plan->run, error));
-    peg_manifest_add(&plan->manifest, step, &plan->run.tally);
-    db_snapshot *snapshot;
-    TRY(db_snapshot_open(task_database(plan->host), &snapshot, error));
-    cairn_status status = delete_spent(plan, snapshot, step, error);
-    db_snapshot_close(snapshot);
-    return status == CAIRN_OK ? put_manifest(plan, error) : status;
+    peg_manifest_add(manifest, plan->run.step, &plan->run.tally);
+    for (int i = 0; i < manifest->step_count; i++) {
+        peg_step reader;
+        if (peg_schedule_last_reader(&manifest->id, manifest->steps[i], &reader) &&
+            peg_step_equal(reader, plan->run.step))
+            TRY(delete_spent(plan, manifest->steps[i], error));
+    }
+    return put_manifest(plan, error);
 }
 
 /* Goes on to the next step that has a job. Those on the way are empty. */
 static cairn_status begin_step(table_plan *plan, cairn_error *error) {
     peg_step step;
-    for (plan->phase = COMPLETE; peg_schedule_next(&plan->manifest, &step);) {
+    while (peg_schedule_next(&plan->manifest, &step)) {
         peg_run_free(&plan->run);
-        plan->phase = RUNNING;
         TRY(peg_run_begin(plan->host, &plan->manifest, step, plan->grain.shard_load, &plan->run,
                           error));
         if (!peg_run_is_over(&plan->run))
             break;
         TRY(end_step(plan, error));
-        plan->phase = COMPLETE;
     }
+    plan->complete = peg_manifest_is_complete(&plan->manifest);
     peg_forecast_progress(&plan->manifest, &plan->done, &plan->total);
     return CAIRN_OK;
 }
@@ -113,7 +104,7 @@ static void close_plan(void *opened) {
 static cairn_status next_job(void *opened, plan_job *job, cairn_error *error) {
     table_plan *plan = opened;
     *job = (plan_job){0};
-    return plan->phase == RUNNING ? peg_run_next(&plan->run, job, error) : CAIRN_OK;
+    return plan->complete ? CAIRN_OK : peg_run_next(&plan->run, job, error);
 }
 
 static cairn_status accept_result(void *opened, const plan_result *result, cairn_error *error) {
@@ -121,19 +112,13 @@ static cairn_status accept_result(void *opened, const plan_result *result, cairn
     TRY(peg_run_accept(&plan->run, result, error));
     if (!peg_run_is_over(&plan->run))
         return CAIRN_OK;
-    plan->phase = COMMITTING;
-    plan->last_job = result->id;
-    return end_step(plan, error);
-}
-
-static cairn_status note_commit(void *opened, uint64_t id, cairn_error *error) {
-    table_plan *plan = opened;
-    return plan->phase == COMMITTING && id == plan->last_job ? begin_step(plan, error) : CAIRN_OK;
+    TRY(end_step(plan, error));
+    return begin_step(plan, error);
 }
 
 static bool is_finished(const void *opened) {
     const table_plan *plan = opened;
-    return plan->phase == COMPLETE;
+    return plan->complete;
 }
 
 static void show_progress(const void *opened, task_progress *progress) {
@@ -141,12 +126,12 @@ static void show_progress(const void *opened, task_progress *progress) {
                                                    "counting solutions", "finding the best finish"};
     const table_plan *plan = opened;
     const peg_run *run = &plan->run;
-    bool counts = plan->phase != COMPLETE && run->step.pass != PEG_WINNING;
+    bool counts = !plan->complete && run->step.pass != PEG_WINNING;
     *progress =
         (task_progress){.done = MIN(plan->done + counts * run->tally.positions, plan->total),
                         .total = plan->total,
                         .unit = "positions"};
-    if (plan->phase != COMPLETE)
+    if (!plan->complete)
         snprintf(progress->note, sizeof progress->note, "%s, %d pegs", doings[run->step.pass],
                  run->step.pegs);
 }
@@ -163,7 +148,6 @@ const plan_type peg_table_plan = {
     .close = close_plan,
     .next = next_job,
     .accept = accept_result,
-    .committed = note_commit,
     .finished = is_finished,
     .progress = show_progress,
     .outcome = give_manifest,

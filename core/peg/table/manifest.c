@@ -194,22 +194,26 @@ static bool shards_match(const Cairn__PegShards *shards, const peg_tally *expect
     return sum.entries == expected->entries && sum.digest == expected->digest;
 }
 
-cairn_status peg_shards_read(db_snapshot *snapshot, const peg_manifest *manifest, peg_step step,
-                             Cairn__PegShards **shards, cairn_error *error) {
-    *shards = NULL;
-    const peg_tally *tally = peg_manifest_tally(manifest, step);
-    if (!tally || tally->rows == 0)
-        return CAIRN_OK;
+cairn_status peg_shards_check(const peg_manifest *manifest, peg_step step, cairn_status read,
+                              Cairn__PegShards **shards, cairn_error *error) {
     db_key key = peg_shards_key(&manifest->name, step);
-    cairn_status status =
-        db_get_message(snapshot, key.text, &cairn__peg_shards__descriptor, shards, error);
-    if (status != CAIRN_OK)
-        return status == CAIRN_MISSING ? db_lost(key.text, error) : status;
-    if (shards_match(*shards, tally))
+    if (read != CAIRN_OK)
+        return read == CAIRN_MISSING ? db_lost(key.text, error) : read;
+    if (shards_match(*shards, peg_manifest_tally(manifest, step)))
         return CAIRN_OK;
     peg_shards_free(*shards);
     *shards = NULL;
     return malformed(&key, error);
+}
+
+cairn_status peg_shards_read(db_snapshot *snapshot, const peg_manifest *manifest, peg_step step,
+                             Cairn__PegShards **shards, cairn_error *error) {
+    *shards = NULL;
+    if (!peg_manifest_has_shards(manifest, step))
+        return CAIRN_OK;
+    cairn_status read = db_get_message(snapshot, peg_shards_key(&manifest->name, step).text,
+                                       &cairn__peg_shards__descriptor, shards, error);
+    return peg_shards_check(manifest, step, read, shards, error);
 }
 
 void peg_shards_free(Cairn__PegShards *shards) {

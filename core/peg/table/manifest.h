@@ -30,6 +30,11 @@ static inline const peg_tally *peg_manifest_tally(const peg_manifest *manifest, 
     return place ? &manifest->tallies[place - 1] : NULL;
 }
 
+static inline bool peg_manifest_has_shards(const peg_manifest *manifest, peg_step step) {
+    const peg_tally *tally = peg_manifest_tally(manifest, step);
+    return tally && tally->rows > 0;
+}
+
 /* Room for the message that describes a manifest without its steps. */
 typedef struct {
     Cairn__PegTable table;
@@ -76,6 +81,9 @@ cairn_status peg_manifest_each(db_snapshot *snapshot, peg_manifest_visitor *visi
 /* The shards of a finished step, checked against the manifest; NULL if it has none. */
 cairn_status peg_shards_read(db_snapshot *snapshot, const peg_manifest *manifest, peg_step step,
                              Cairn__PegShards **shards, cairn_error *error);
+/* Its second half, for a record that was read some other way, with the status `read`. */
+cairn_status peg_shards_check(const peg_manifest *manifest, peg_step step, cairn_status read,
+                              Cairn__PegShards **shards, cairn_error *error);
 void peg_shards_free(Cairn__PegShards *shards);
 
 #endif

@@ -5,32 +5,32 @@
 #include "core/base/array.h"
 #include "core/store/seal.h"
 
-cairn_status peg_step_each_key(db_snapshot *snapshot, const peg_manifest *manifest, peg_step step,
-                               peg_kept which, peg_key_visitor *visit, void *context,
-                               cairn_error *error) {
-    if (!which.rows && !which.values)
-        return CAIRN_OK;
-    Cairn__PegShards *list;
-    TRY(peg_shards_read(snapshot, manifest, step, &list, error));
-    const peg_table_name *name = &manifest->name;
-    cairn_status status = CAIRN_OK;
-    if (list && (which.rows || step.pass == PEG_FEWEST))
-        status = visit(context, peg_shards_key(name, step).text, error);
-    for (size_t i = 0; list && status == CAIRN_OK && i < list->n_shards; i++) {
+cairn_status peg_step_each_key(const peg_table_name *name, peg_step step,
+                               const Cairn__PegShards *shards, peg_kept which,
+                               peg_key_visitor *visit, void *context, cairn_error *error) {
+    if (shards && (which.rows || step.pass == PEG_FEWEST))
+        TRY(visit(context, peg_shards_key(name, step).text, error));
+    for (size_t i = 0; shards && i < shards->n_shards; i++) {
         if (which.rows)
-            status = visit(context, peg_rows_key(name, step, list->shards[i]).text, error);
-        if (which.values && status == CAIRN_OK)
-            status = visit(context, peg_values_key(name, step, list->shards[i]).text, error);
+            TRY(visit(context, peg_rows_key(name, step, shards->shards[i]).text, error));
+        if (which.values)
+            TRY(visit(context, peg_values_key(name, step, shards->shards[i]).text, error));
     }
-    peg_shards_free(list);
-    return status;
+    return CAIRN_OK;
 }
 
 cairn_status peg_table_each_promised(db_snapshot *snapshot, const peg_manifest *manifest, int index,
                                      peg_key_visitor *visit, void *context, cairn_error *error) {
     peg_step step = manifest->steps[index];
-    return peg_step_each_key(snapshot, manifest, step, peg_schedule_kept(manifest, step), visit,
-                             context, error);
+    peg_kept kept = peg_schedule_kept(manifest, step);
+    if (!kept.rows && !kept.values)
+        return CAIRN_OK;
+    Cairn__PegShards *shards;
+    TRY(peg_shards_read(snapshot, manifest, step, &shards, error));
+    cairn_status status =
+        peg_step_each_key(&manifest->name, step, shards, kept, visit, context, error);
+    peg_shards_free(shards);
+    return status;
 }
 
 /* A step that is taken again needs what its end deleted, so whatever made that goes too. */
