@@ -28,12 +28,15 @@ static int by_key(const void *left, const void *right) {
     return (a->key > b->key) - (a->key < b->key);
 }
 
-static bool list_samples(const Cairn__PegShards *sources, sample_list *samples, uint64_t *total) {
+static bool list_samples(const Cairn__PegShards *sources, bool complement, sample_list *samples,
+                         uint64_t *total) {
     for (size_t i = 0; sources && i < sources->n_shards; i++) {
         const Cairn__PegShard *shard = sources->shards[i];
         peg_tally tally = peg_tally_read(shard->tally);
-        for (size_t j = 0; j < shard->n_samples; j++) {
-            sample drawn = {shard->samples[j], peg_tally_load(&tally) / shard->n_samples};
+        const uint64_t *keys = complement ? shard->complement_samples : shard->samples;
+        size_t count = complement ? shard->n_complement_samples : shard->n_samples;
+        for (size_t j = 0; j < count; j++) {
+            sample drawn = {keys[j], peg_tally_load(&tally) / count};
             if (!ARRAY_PUSH(samples, drawn))
                 return false;
             *total += drawn.load;
@@ -44,11 +47,11 @@ static bool list_samples(const Cairn__PegShards *sources, sample_list *samples, 
     return true;
 }
 
-cairn_status peg_cut(const Cairn__PegShards *sources, uint64_t pieces, peg_bounds *bounds,
-                     cairn_error *error) {
+cairn_status peg_cut(const Cairn__PegShards *sources, bool complement, uint64_t pieces,
+                     peg_bounds *bounds, cairn_error *error) {
     sample_list samples = {0};
     uint64_t total = 0, passed = 0, cuts = 0;
-    bool fits = list_samples(sources, &samples, &total) && ARRAY_PUSH(bounds, 0);
+    bool fits = list_samples(sources, complement, &samples, &total) && ARRAY_PUSH(bounds, 0);
     uint64_t share = divide_up(total + 1, MAX(pieces, 1));
     for (size_t i = 0; fits && i < samples.count; passed += samples.items[i++].load) {
         uint64_t key = samples.items[i].key;

@@ -11,9 +11,9 @@ typedef ARRAY(uint64_t) peg_bounds;
 /* The load of a shard when a level of `level_load` is shared among `threads`. */
 uint64_t peg_cut_load(uint64_t level_load, int threads, uint64_t memory);
 
-/* Covers every key with at most `pieces` shards, going by the samples that the shards of the step
- * before drew. `sources` may be NULL. */
-cairn_status peg_cut(const Cairn__PegShards *sources, uint64_t pieces, peg_bounds *bounds,
-                     cairn_error *error);
+/* Covers every key with at most `pieces` shards, going by the samples that its source's shards
+ * drew for the next level, or for their `complement`. `sources` may be NULL. */
+cairn_status peg_cut(const Cairn__PegShards *sources, bool complement, uint64_t pieces,
+                     peg_bounds *bounds, cairn_error *error);
 
 #endif

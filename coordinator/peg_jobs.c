@@ -26,13 +26,14 @@ static char *add_input(peg_run *run, db_key key) {
 
 static cairn_status hand_out(peg_run *run, Cairn__PegJob *spec, plan_job *job, cairn_error *error) {
     peg_manifest_head room;
-    Cairn__PegStep step = peg_step_message(run->step);
+    Cairn__PegStep step = peg_step_message(run->step), source = peg_step_message(run->source);
     spec->table = peg_manifest_head_message(run->manifest, &room);
     spec->step = &step;
+    spec->source = run->source_count ? &source : NULL;
     run->spec.size = 0;
     buffer_pack(&run->spec, &spec->base);
     spec->table = NULL;
-    spec->step = NULL;
+    spec->step = spec->source = NULL;
     if (run->spec.failed)
         return OUT_OF_MEMORY(error);
     job->runner = PEG_TABLE_PLAN;
@@ -49,8 +50,7 @@ static cairn_status link_job(peg_run *run, size_t source, plan_job *job, cairn_e
     const Cairn__PegShard *shard = run->sources->shards[source];
     db_key output = peg_run_links_key(run, source);
     Cairn__PegJob__Link link = CAIRN__PEG_JOB__LINK__INIT;
-    link.rows =
-        add_input(run, peg_rows_key(&run->manifest->name, peg_step_source(run->step), shard));
+    link.rows = add_input(run, peg_rows_key(&run->manifest->name, run->source, shard));
     link.n_bounds = run->open_bounds.count;
     link.bounds = run->open_bounds.items;
     link.output = output.text;
@@ -69,7 +69,7 @@ static void describe_source(peg_run *run, peg_inflow inflow,
                             Cairn__PegJob__Gather__Source *source) {
     const peg_table_name *name = &run->manifest->name;
     const Cairn__PegShard *shard = run->sources->shards[inflow.source];
-    peg_step step = peg_step_source(run->step);
+    peg_step step = run->source;
     cairn__peg_job__gather__source__init(source);
     source->rows = add_input(run, peg_rows_key(name, step, shard));
     if (peg_pass_fold(&run->manifest->id, step.pass) != PEG_NO_VALUE)

@@ -29,16 +29,20 @@ static cairn_status copy_bounds(const Cairn__PegShards *shards, peg_bounds *boun
     return CAIRN_OK;
 }
 
-/* The load that the step will have if it grows as the one before did. */
+static bool is_complement(const peg_run *run) {
+    return run->source.pass != run->step.pass;
+}
+
+/* The load that the step will have if it grows as its source did. */
 static uint64_t expected_load(const peg_run *run) {
-    peg_step source = peg_step_source(run->step);
-    const peg_tally *last = run->source_count ? peg_manifest_tally(run->manifest, source) : NULL;
-    if (!last)
+    if (!run->source_count)
         return 0;
-    const peg_tally *earlier = peg_manifest_tally(run->manifest, peg_step_source(source));
-    double load = (double)peg_tally_load(last);
-    return (uint64_t)(earlier ? load * MAX(load / (double)MAX(peg_tally_load(earlier), 1), 1)
-                              : load);
+    uint64_t load = peg_tally_load(peg_manifest_tally(run->manifest, run->source));
+    const peg_tally *earlier = peg_manifest_tally(run->manifest, peg_step_before(run->source));
+    if (!earlier || is_complement(run))
+        return load;
+    double growth = (double)load / (double)MAX(peg_tally_load(earlier), 1);
+    return (uint64_t)((double)load * MAX(growth, 1));
 }
 
 /* Takes the shards from an earlier run of the step, else from its filter, else cuts new ones. */
@@ -49,7 +53,8 @@ static cairn_status find_bounds(peg_run *run, peg_bounds *bounds, bool *resumed,
                                            &cairn__peg_shards__descriptor, &shards, error);
     *resumed = status == CAIRN_OK;
     if (status == CAIRN_MISSING && !run->filtered)
-        return peg_cut(run->sources, divide_up(expected_load(run), run->shard_load), bounds, error);
+        return peg_cut(run->sources, is_complement(run),
+                       divide_up(expected_load(run), run->shard_load), bounds, error);
     if (status == CAIRN_MISSING)
         status = peg_run_shards(run, run->filter, &shards, error);
     if (status == CAIRN_OK)
@@ -116,7 +121,7 @@ static cairn_status list_open_targets(peg_run *run, cairn_error *error) {
 }
 
 static cairn_status read_state(peg_run *run, peg_bounds *bounds, cairn_error *error) {
-    TRY(peg_run_shards(run, peg_step_source(run->step), &run->sources, error));
+    TRY(peg_run_shards(run, run->source, &run->sources, error));
     run->source_count = run->sources ? run->sources->n_shards : 0;
     if (!run->shard_load)
         run->shard_load =
@@ -139,6 +144,7 @@ cairn_status peg_run_begin(task *host, const peg_manifest *manifest, peg_step st
     *run = (peg_run){.host = host, .manifest = manifest, .step = step, .shard_load = shard_load};
     uint64_t seeds[PEG_MAX_HOLES];
     run->seeded = peg_step_seeds(&manifest->id, step, seeds) > 0;
+    run->source = peg_schedule_source(manifest, step);
     run->filtered = peg_schedule_filter(manifest, step, &run->filter);
 
     peg_bounds bounds = {0};

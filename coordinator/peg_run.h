@@ -1,8 +1,8 @@
 /* One step of a peg table while it is being taken.
  *
- * First a *link* job for each shard of the step before finds which of the new shards its rows lead
- * to. Then a *gather* job for each new shard makes it, reading only the shards that link to it.
- * Links are scratch; each gathered shard is committed with a record, so a restart keeps it. */
+ * First a *link* job for each shard of the step's source finds which of the new shards its rows
+ * lead to. Then a *gather* job for each new shard makes it, reading only the shards that link to
+ * it. Links are scratch; each gathered shard is committed with a record, so a restart keeps it. */
 #ifndef COORDINATOR_PEG_RUN_H
 #define COORDINATOR_PEG_RUN_H
 
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     task *host;
     const peg_manifest *manifest;
-    peg_step step, filter;
+    peg_step step, source, filter;
     bool filtered, seeded;
     uint64_t shard_load;
 

@@ -15,7 +15,7 @@ static const cli_option options[] = {
     {"all-starts", NULL, "cover every position of the board, with solvability alone"},
     {"dry-run", NULL, "estimate the positions, disk, memory and time, and build nothing"},
     {"low-holes", "N", "a new table's rows range over at most this many holes (default 17)"},
-    {"shard-load", "SIZE", "about how much one job handles (default 256K to 4M, by the level)"},
+    {"shard-load", "SIZE", "about how much one job handles (default 512K to 4M, by the level)"},
     {0},
 };
 

@@ -126,11 +126,9 @@ static void show_progress(const void *opened, task_progress *progress) {
                                                    "counting solutions", "finding the best finish"};
     const table_plan *plan = opened;
     const peg_run *run = &plan->run;
-    bool counts = !plan->complete && run->step.pass != PEG_WINNING;
-    *progress =
-        (task_progress){.done = MIN(plan->done + counts * run->tally.positions, plan->total),
-                        .total = plan->total,
-                        .unit = "positions"};
+    *progress = (task_progress){.done = MIN(plan->done + run->tally.positions, plan->total),
+                                .total = plan->total,
+                                .unit = "positions"};
     if (!plan->complete)
         snprintf(progress->note, sizeof progress->note, "%s, %d pegs", doings[run->step.pass],
                  run->step.pegs);

@@ -17,7 +17,7 @@ static cairn_status step_down(const peg_moves *moves, int pegs, bool avx2, peg_s
     TRY(peg_links_write(moves, &moves->forward, &source.blocks, everything, 1, &links, &count,
                         error));
     source.links = buffer_bytes(&links);
-    peg_shard_order order = {moves, {PEG_REACHED, pegs}, &source, 1, NULL, avx2};
+    peg_shard_order order = {moves, {PEG_REACHED, pegs}, &moves->forward, &source, 1, NULL, avx2};
     cairn_status status = peg_shard_make(&order, shard, error);
     peg_shard_free(&before);
     buffer_free(&links);

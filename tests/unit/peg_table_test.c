@@ -196,6 +196,9 @@ static void check_random_problems(peg_table_kind kind, int most_holes) {
         plain_random_problem(&t.seed, most_holes, &t.id.problem);
         if (i % 3 == 0)
             make_symmetric(&t.seed, &t.id.problem);
+        uint64_t vacant = t.id.problem.board.all ^ t.id.problem.start;
+        if (i % 4 == 0 && kind == PEG_TABLE_WINNING_ONLY && vacant)
+            t.id.problem.goal = vacant;
         solvable += check_table(&t, kind) > 1;
         symmetric += peg_table_group(&t.id) > 1;
     }
@@ -244,6 +247,25 @@ static void large_and_symmetric_boards_agree(void **state) {
         }
 }
 
+/* Those that can be solved exercise the steps that are made as complements. */
+static void complementary_problems_agree(void **state) {
+    (void)state;
+    static const char *const problems[][2] = {{"triangle", "a1"},
+                                              {"triangle", "a2"},
+                                              {"triangle", "a3"},
+                                              {"triangle", "a1,a5,e5"},
+                                              {"xxxx/xxxx/xxxx/xxxx", "b1,c1"}};
+    trial t = {.seed = 11};
+    int solvable = 0;
+    for (size_t i = 0; i < 2 * COUNT_OF(problems); i++) {
+        const char *const *problem = problems[i / 2];
+        t.id.problem =
+            plain_problem("board", problem[0], "vacate", problem[1], "finish", problem[1], NULL);
+        solvable += check_table(&t, PEG_TABLE_WINNING_ONLY) > 1;
+    }
+    assert_true(solvable >= 6);
+}
+
 static void other_positions_and_goals_are_not_covered(void **state) {
     (void)state;
     trial t = {.id.problem = plain_problem("pegs", "d2,c3,d3,e3,d4,d5", "finish", "d4", NULL)};
@@ -268,6 +290,7 @@ int main(void) {
         cmocka_unit_test(winning_only_tables_agree),
         cmocka_unit_test(all_starts_tables_agree),
         cmocka_unit_test(large_and_symmetric_boards_agree),
+        cmocka_unit_test(complementary_problems_agree),
         cmocka_unit_test(other_positions_and_goals_are_not_covered),
     };
     return cmocka_run_group_tests_name("peg tables", tests, NULL, NULL);

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     job *work;
     const table_state *table;
-    peg_step step;
+    peg_step step, source;
+    const peg_direction *direction;
     bool avx2;
 } table_job;
 
@@ -90,7 +91,7 @@ static cairn_status open_rows(job *work, const char *key, int pegs, peg_blocks *
 static cairn_status run_link(const table_job *self, const Cairn__PegJob__Link *spec,
                              cairn_error *error) {
     peg_blocks source;
-    TRY(open_rows(self->work, spec->rows, peg_step_source(self->step).pegs, &source, error));
+    TRY(open_rows(self->work, spec->rows, self->source.pegs, &source, error));
     Cairn__PegLinkCounts summary = CAIRN__PEG_LINK_COUNTS__INIT;
     summary.n_counts = spec->n_bounds / 2;
     summary.counts = calloc(summary.n_counts + 1, sizeof *summary.counts);
@@ -98,9 +99,8 @@ static cairn_status run_link(const table_job *self, const Cairn__PegJob__Link *s
         return OUT_OF_MEMORY(error);
     const peg_moves *moves = self->table->moves;
     buffer links = {0};
-    cairn_status status =
-        peg_links_write(moves, peg_pass_direction(moves, self->step.pass), &source, spec->bounds,
-                        summary.n_counts, &links, summary.counts, error);
+    cairn_status status = peg_links_write(moves, self->direction, &source, spec->bounds,
+                                          summary.n_counts, &links, summary.counts, error);
     if (status == CAIRN_OK && links.size)
         status = job_output(self->work, spec->output, &links, true, error);
     if (status == CAIRN_OK)
@@ -113,8 +113,7 @@ static cairn_status run_link(const table_job *self, const Cairn__PegJob__Link *s
 static cairn_status open_source(const table_job *self, const Cairn__PegJob__Gather__Source *spec,
                                 peg_source *source, cairn_error *error) {
     bytes payload;
-    TRY(open_rows(self->work, spec->rows, peg_step_source(self->step).pegs, &source->blocks,
-                  error));
+    TRY(open_rows(self->work, spec->rows, self->source.pegs, &source->blocks, error));
     if (peg_pass_fold(&self->table->manifest.id, self->step.pass) != PEG_NO_VALUE) {
         TRY(job_input(self->work, spec->values, &payload, error));
         TRY(peg_blocks_open_values(&source->blocks, payload, error));
@@ -135,8 +134,10 @@ static cairn_status send_shard(const table_job *self, const Cairn__PegJob__Gathe
     summary.first = spec->first;
     summary.end = spec->end;
     summary.tally = &tally;
-    summary.n_samples = shard->sample_count;
-    summary.samples = shard->samples;
+    summary.n_samples = shard->onward.count;
+    summary.samples = shard->onward.keys;
+    summary.n_complement_samples = shard->opposite.count;
+    summary.complement_samples = shard->opposite.keys;
     const peg_table_name *name = &self->table->manifest.name;
     if (shard->rows.size)
         TRY(job_output(self->work, peg_rows_key(name, self->step, &summary).text, &shard->rows,
@@ -155,9 +156,10 @@ static cairn_status gather_from(const table_job *self, const Cairn__PegJob__Gath
     peg_blocks filter;
     if (*spec->filter)
         TRY(open_rows(self->work, spec->filter, self->step.pegs, &filter, error));
-    peg_shard_order order = {
-        self->table->moves, self->step, sources, spec->n_sources, *spec->filter ? &filter : NULL,
-        self->avx2};
+    peg_shard_order order = {self->table->moves, self->step,
+                             self->direction,    sources,
+                             spec->n_sources,    *spec->filter ? &filter : NULL,
+                             self->avx2};
     peg_shard shard;
     cairn_status status = peg_shard_make(&order, &shard, error);
     if (status == CAIRN_OK)
@@ -186,8 +188,11 @@ static cairn_status run_spec(runner_state *runner, job *work, const Cairn__PegJo
     buffer_free(&description);
     TRY(status);
 
-    if (!peg_step_read(spec->step, &self.table->manifest.id.problem.board, &self.step))
+    const peg_board *board = &self.table->manifest.id.problem.board;
+    if (!peg_step_read(spec->step, board, &self.step) ||
+        !peg_step_read(spec->source ? spec->source : spec->step, board, &self.source))
         return malformed(error);
+    self.direction = peg_direction_between(self.table->moves, self.source.pass, self.step.pass);
     if (spec->work_case == CAIRN__PEG_JOB__WORK_LINK)
         return run_link(&self, spec->link, error);
     if (spec->work_case == CAIRN__PEG_JOB__WORK_GATHER)

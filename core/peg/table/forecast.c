@@ -24,6 +24,9 @@ enum {
 #define ROW_SECONDS 3e-8 /* for each jump of the board; so are these */
 static const double POSITION_SECONDS[PEG_TABLE_KINDS] = {1.7e-9, 0.7e-9, 0.3e-9};
 
+/* How often a position is handled, the winning ones' extra passes included. */
+static const double VISITS[PEG_TABLE_KINDS] = {2.1, 1.3, 1};
+
 /* Sizes by the number of pegs. */
 typedef struct {
     double positions[PEG_MAX_HOLES + 2];
@@ -182,13 +185,13 @@ void peg_forecast_progress(const peg_manifest *manifest, uint64_t *done, uint64_
         uint64_t positions = manifest->tallies[i].positions;
         if (id->kind == PEG_TABLE_ALL_STARTS)
             positions = (uint64_t)most.positions[step.pegs];
-        *done += step.pass == PEG_WINNING ? 0 : positions;
+        *done += positions;
         if (step.pass == PEG_REACHED)
             sizes.positions[last = step.pegs] = (double)positions;
     }
     extrapolate(id, &sizes, last);
     fold_in_half(id, &sizes);
     double all = forecast_of(manifest, id->kind == PEG_TABLE_ALL_STARTS ? &most : &sizes).positions;
-    all *= id->kind == PEG_TABLE_FULL ? 2 : 1; /* forward and back */
+    all *= VISITS[id->kind];
     *total = peg_manifest_is_complete(manifest) ? *done : MAX((uint64_t)all, *done + 1);
 }

@@ -66,8 +66,7 @@ VECTOR_INLINE void list_patterns(const peg_layout *layout, const peg_row *row,
 VECTOR_INLINE uint64_t able_among(const uint32_t *patterns, int count, const peg_low_jump *jump) {
     uint64_t able = 0;
 #ifdef VECTOR_AVX2
-    __m256i holes = _mm256_set1_epi32((int)jump->flips[0]),
-            pegs = _mm256_set1_epi32((int)jump->pegs);
+    __m256i holes = _mm256_set1_epi32((int)jump->holes), pegs = _mm256_set1_epi32((int)jump->pegs);
     for (int i = 0; i < count; i += STRIDE) {
         __m256i lows = _mm256_loadu_si256((const __m256i *)(patterns + i));
         __m256i fits = _mm256_cmpeq_epi32(_mm256_and_si256(lows, holes), pegs);
@@ -75,7 +74,7 @@ VECTOR_INLINE uint64_t able_among(const uint32_t *patterns, int count, const peg
     }
 #else
     for (int i = 0; i < count; i++)
-        able |= (uint64_t)((patterns[i] & jump->flips[0]) == jump->pegs) << i;
+        able |= (uint64_t)((patterns[i] & jump->holes) == jump->pegs) << i;
 #endif
     return able & UINT64_MAX >> (64 - count);
 }

@@ -50,6 +50,12 @@ unsigned peg_table_group(const peg_table_id *id) {
            peg_symmetries_keeping(&problem->board, problem->goal);
 }
 
+bool peg_table_is_complementary(const peg_table_id *id) {
+    const peg_problem *problem = &id->problem;
+    return id->kind == PEG_TABLE_WINNING_ONLY && problem->goal != PEG_ANYWHERE &&
+           (problem->start ^ problem->goal) == problem->board.all;
+}
+
 int peg_table_most_pegs(const peg_table_id *id) {
     return peg_count(id->kind == PEG_TABLE_ALL_STARTS ? id->problem.board.all : id->problem.start);
 }

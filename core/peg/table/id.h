@@ -36,6 +36,10 @@ cairn_status peg_table_id_check(const peg_table_id *id, cairn_error *error);
 
 /* The symmetries that keep both the start and the goal. */
 unsigned peg_table_group(const peg_table_id *id);
+/* Whether it is a winning-only table whose goal is its start with pegs and holes exchanged. A game
+ * played backward in the complement is then a game too, so the positions that reach the goal are
+ * the complements of those that the start reaches. */
+bool peg_table_is_complementary(const peg_table_id *id);
 /* The most pegs that a position of the table has. */
 int peg_table_most_pegs(const peg_table_id *id);
 

@@ -19,7 +19,8 @@ static peg_move move_of(const peg_layout *layout, const peg_jump *jump, bool bac
 }
 
 static peg_low_jump low_jump_of(const peg_layout *layout, const peg_jump *jump, bool backward) {
-    peg_low_jump low = {.pegs = peg_layout_low(layout, pegs_before(jump, backward), 0)};
+    peg_low_jump low = {.holes = peg_layout_low(layout, jump->flips, 0),
+                        .pegs = peg_layout_low(layout, pegs_before(jump, backward), 0)};
     const int holes[PEG_JUMP_HOLES] = {jump->from, jump->over, jump->to};
     for (int i = 0; i < PEG_JUMP_HOLES; i++) {
         uint32_t bit = layout->low_of_hole[holes[i]][0];
@@ -51,6 +52,16 @@ static void list_moves(const peg_layout *layout, bool backward, peg_direction *d
                 direction->jumps[listed++] = low_jump_of(layout, &board->jumps[jump], backward);
         direction->moves[move].jump_count = listed - direction->moves[move].first_jump;
     }
+}
+
+static void list_complement(const peg_layout *layout, peg_direction *direction) {
+    uint64_t all = layout->id->problem.board.all;
+    direction->count = direction->moves[0].jump_count = 1;
+    peg_layout_keys(layout, all, direction->moves[0].flips);
+    for (int i = 0; i < PEG_JUMP_HOLES; i++)
+        direction->jumps[0].planes[i] = layout->split.low_count;
+    for (int symmetry = 0; symmetry < layout->symmetry_count; symmetry++)
+        direction->jumps[0].flips[symmetry] = peg_layout_low(layout, all, symmetry);
 }
 
 static void fill_planes(peg_moves *moves, const peg_slice *slice) {
@@ -87,6 +98,7 @@ static cairn_status tabulate(peg_moves *moves, cairn_error *error) {
             fill_planes(moves, &layout->slices[pegs][bits]);
     list_moves(layout, false, &moves->forward);
     list_moves(layout, true, &moves->backward);
+    list_complement(layout, &moves->complement);
     tabulate_images(moves, 0);
     tabulate_images(moves, 1);
     return CAIRN_OK;

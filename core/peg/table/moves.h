@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    uint32_t pegs;                      /* a pattern allows it if (low & flips[0]) == pegs */
+    uint32_t holes, pegs;               /* a pattern allows it if (low & holes) == pegs */
     uint32_t flips[PEG_MAX_SYMMETRIES]; /* in the pattern of each image */
     uint8_t planes[PEG_JUMP_HOLES];     /* for a high hole, the plane that is all ones */
     uint64_t invert[PEG_JUMP_HOLES];    /* all ones where the hole must be empty */
@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     peg_layout layout;
     peg_direction forward, backward;
+    peg_direction complement; /* one jump that needs nothing and flips every hole */
 
     /* For each word of each slice: a plane for each low hole, then one of the entries that exist.
      */

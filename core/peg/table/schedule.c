@@ -12,7 +12,7 @@ static peg_step front_of(const peg_manifest *manifest, peg_pass pass) {
 }
 
 static uint64_t positions_before(const peg_manifest *manifest, peg_step step) {
-    const peg_tally *tally = peg_manifest_tally(manifest, peg_step_source(step));
+    const peg_tally *tally = peg_manifest_tally(manifest, peg_step_before(step));
     return tally ? tally->positions : 0;
 }
 
@@ -45,6 +45,15 @@ bool peg_schedule_next(const peg_manifest *manifest, peg_step *step) {
         return next_of_winning_only(manifest, step);
     *step = front_of(manifest, PEG_SOLVABLE);
     return step->pegs <= peg_table_most_pegs(&manifest->id);
+}
+
+peg_step peg_schedule_source(const peg_manifest *manifest, peg_step next) {
+    const peg_problem *problem = &manifest->id.problem;
+    peg_step opposite = {PEG_REACHED, problem->board.holes - next.pegs};
+    bool usable = next.pass == PEG_SOLVABLE && next.pegs > peg_goal_pegs(problem->goal) &&
+                  peg_table_is_complementary(&manifest->id) &&
+                  peg_manifest_tally(manifest, opposite);
+    return usable ? opposite : peg_step_before(next);
 }
 
 bool peg_schedule_filter(const peg_manifest *manifest, peg_step next, peg_step *filter) {

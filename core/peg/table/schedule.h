@@ -19,6 +19,10 @@ static inline bool peg_manifest_is_complete(const peg_manifest *manifest) {
     return !peg_schedule_next(manifest, &next);
 }
 
+/* What the next step is made from: the one before it, or in a complementary table the level of
+ * another pass that it is the complement of, which is a tenth of the work. */
+peg_step peg_schedule_source(const peg_manifest *manifest, peg_step next);
+
 /* Finds the step outside whose rows the next one keeps nothing. False if there is none. */
 bool peg_schedule_filter(const peg_manifest *manifest, peg_step next, peg_step *filter);
 

@@ -29,7 +29,7 @@ static peg_kernel choose_kernel(bool avx2) {
 
 static peg_sweep sweep_of(const peg_shard_order *order) {
     peg_sweep sweep = {.moves = order->moves,
-                       .direction = peg_pass_direction(order->moves, order->step.pass),
+                       .direction = order->direction,
                        .pegs = order->step.pegs,
                        .fold = peg_pass_fold(order->moves->layout.id, order->step.pass)};
     for (size_t i = 0; i < order->source_count; i++)
@@ -128,9 +128,10 @@ static cairn_status make_filtered_rows(maker *make, const peg_blocks *filter, ca
 }
 
 /* Walks the rows in equal strides of load, and follows one link of the row at each. */
-static cairn_status draw_samples(const maker *make, peg_shard *shard, cairn_error *error) {
+static cairn_status draw_samples(const maker *make, bytes rows, const peg_direction *direction,
+                                 peg_samples *samples, cairn_error *error) {
     peg_blocks blocks;
-    TRY(peg_blocks_open_rows(&blocks, buffer_bytes(&shard->rows), make->sweep.pegs, error));
+    TRY(peg_blocks_open_rows(&blocks, rows, make->sweep.pegs, error));
     uint64_t load = peg_tally_load(&make->tally), strides = 0;
     peg_tally passed = {0};
     for (uint32_t index = 0; index < blocks.count; index++) {
@@ -141,9 +142,9 @@ static cairn_status draw_samples(const maker *make, peg_shard *shard, cairn_erro
         passed.entries += row.entries;
         for (; (strides + 1) * load <= PEG_SHARD_SAMPLES * peg_tally_load(&passed); strides++) {
             peg_link links[PEG_MAX_ROW_LINKS];
-            int count = peg_links_of_row(make->order->moves, make->sweep.direction, &row, 0, links);
+            int count = peg_links_of_row(make->order->moves, direction, &row, 0, links);
             if (count)
-                shard->samples[shard->sample_count++] = links[mix64(row.key + strides) % count].key;
+                samples->keys[samples->count++] = links[mix64(row.key + strides) % count].key;
         }
     }
     return CAIRN_OK;
@@ -158,7 +159,15 @@ static cairn_status finish(maker *make, peg_shard *shard, cairn_error *error) {
     shard->tally.row_bytes = shard->rows.size;
     shard->tally.value_bytes = shard->values.size;
     /* A step with a filter takes its shards from that, and so do the rest of its pass. */
-    return make->rows.count && !make->order->filter ? draw_samples(make, shard, error) : CAIRN_OK;
+    if (!make->rows.count || make->order->filter)
+        return CAIRN_OK;
+    const peg_moves *moves = make->order->moves;
+    peg_pass pass = make->order->step.pass;
+    bytes rows = buffer_bytes(&shard->rows);
+    if (pass == PEG_REACHED && peg_table_is_complementary(make->layout->id))
+        TRY(draw_samples(make, rows, &moves->complement, &shard->opposite, error));
+    return draw_samples(make, rows, peg_direction_between(moves, pass, pass), &shard->onward,
+                        error);
 }
 
 static cairn_status run(maker *make, peg_shard *shard, cairn_error *error) {

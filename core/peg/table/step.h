@@ -1,5 +1,4 @@
-/* A table is made in *passes* over the levels, and a *step* is one level of one pass. Each step
- * reads the one before it in its pass. */
+/* A table is made in *passes* over the levels, and a *step* is one level of one pass. */
 #ifndef CORE_PEG_TABLE_STEP_H
 #define CORE_PEG_TABLE_STEP_H
 
@@ -42,7 +41,7 @@ peg_fold peg_pass_fold(const peg_table_id *id, peg_pass pass);
 bool peg_pass_is_result(const peg_table_id *id, peg_pass pass);
 
 /* The step before in the same pass, which the first step lacks. */
-static inline peg_step peg_step_source(peg_step step) {
+static inline peg_step peg_step_before(peg_step step) {
     return (peg_step){step.pass, step.pegs + (step.pass == PEG_REACHED ? 1 : -1)};
 }
 
