@@ -1,12 +1,14 @@
 #include "cli/task.h"
 
 #include "cli/embedded.h"
+#include "cli/keys.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "core/wire/client.h"
 
 const cli_option cli_task_options[] = {
     {"connect", "ADDR", "hand the task to the coordinator there, and its database"},
+    CLI_CONNECT_KEY_OPTIONS,
     {0},
 };
 
@@ -29,13 +31,15 @@ cairn_status cli_run_task(const cli *call, db *database, const char *plan, bytes
     if (outcome)
         *outcome = result;
     progress_bar bar = progress_begin(call);
-    wire_request request = {.coordinator = {.address = params_get(&call->options, "connect")},
-                            .plan = plan,
-                            .spec = spec,
-                            .stop = call->stop,
-                            .show = show,
-                            .show_context = &bar,
-                            .log = {note, &bar}};
+    wire_request request = {
+        .coordinator = {.address = params_get(&call->options, "connect"), .log = {note, &bar}},
+        .plan = plan,
+        .spec = spec,
+        .stop = call->stop,
+        .show = show,
+        .show_context = &bar};
+    if (cli_task_is_remote(call))
+        TRY(cli_read_keys(call, &request.coordinator, error));
     TRY(wire_context_open(&request.coordinator.context, error));
     embedded_cluster cluster = {0};
     cairn_status status = CAIRN_OK;

@@ -15,7 +15,7 @@ void outbox_post(outbox *box, const Cairn__Envelope *envelope, wire_blocks *bloc
     wakeup_ring(box->wakeup);
 }
 
-bool outbox_flush(outbox *box, void *socket) {
+bool outbox_flush(outbox *box, wire_link *link) {
     pthread_mutex_lock(&box->lock);
     wire_parcel *parcels = box->parcels.items;
     size_t count = box->parcels.count;
@@ -25,7 +25,7 @@ bool outbox_flush(outbox *box, void *socket) {
     pthread_mutex_unlock(&box->lock);
 
     for (size_t i = 0; i < count; i++) {
-        sent = sent && socket && wire_send_parcel(socket, NULL, &parcels[i]);
+        sent = sent && link && wire_link_send_parcel(link, &parcels[i]);
         wire_parcel_free(&parcels[i]);
     }
     free(parcels);

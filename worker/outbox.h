@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "core/wire/message.h"
+#include "core/wire/link.h"
 
 typedef struct {
     int wakeup; /* rung when something is posted */
@@ -16,7 +16,7 @@ typedef struct {
 /* Takes over `blocks`, which may be NULL. */
 void outbox_post(outbox *box, const Cairn__Envelope *envelope, wire_blocks *blocks);
 
-/* Sends all that was posted or, if `socket` is NULL, drops it. False if any was not sent. */
-bool outbox_flush(outbox *box, void *socket);
+/* Sends all that was posted or, if `link` is NULL, drops it. False if any was not sent. */
+bool outbox_flush(outbox *box, wire_link *link);
 
 #endif

@@ -7,15 +7,16 @@
 #include "core/base/machine.h"
 #include "core/base/wakeup.h"
 #include "core/store/seal.h"
+#include "core/wire/link.h"
 #include "worker/crew.h"
 #include "worker/store.h"
 
-static const double POLL_SECONDS = 0.05, HELLO_SECONDS = 1, COMPLAIN_SECONDS = 2;
+static const double POLL_SECONDS = 0.05, MIN_PATIENCE_SECONDS = 2;
 
 struct worker {
     worker_options options;
     atomic_bool stopped;
-    void *socket;
+    wire_link link;
     host_store store;
     outbox outgoing;
     fetcher fetching;
@@ -23,14 +24,14 @@ struct worker {
     crew *team;
     lease_list leases;
 
-    bool joined, complained;
-    double pull_seconds, next_call, alone_since;
+    bool joined;
+    double pull_seconds, next_pull;
 };
 
 static cairn_status set_up(worker *self, cairn_error *error) {
     const worker_options *options = &self->options;
     TRY(wakeup_open(&self->outgoing.wakeup, error));
-    TRY(wire_connect(&options->coordinator, ZMQ_DEALER, &self->socket, error));
+    TRY(wire_link_open(&options->coordinator, &self->link, error));
     host_store_choose(options->store, &self->store);
     self->site = (job_site){
         .host = {options->threads, options->memory, options->database, self->store.folder},
@@ -54,8 +55,7 @@ cairn_status worker_open(const worker_options *options, worker **opened, cairn_e
                      .outgoing = {.lock = PTHREAD_MUTEX_INITIALIZER},
                      .fetching = {.requests = &self->outgoing,
                                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                                  .changed = PTHREAD_COND_INITIALIZER},
-                     .alone_since = machine_seconds()};
+                                  .changed = PTHREAD_COND_INITIALIZER}};
     cairn_status status = set_up(self, error);
     if (status != CAIRN_OK) {
         worker_close(self);
@@ -75,8 +75,7 @@ void worker_close(worker *self) {
         return;
     crew_stop(self->team);
     outbox_flush(&self->outgoing, NULL);
-    if (self->socket)
-        zmq_close(self->socket);
+    wire_link_close(&self->link);
     if (self->outgoing.wakeup >= 0)
         close(self->outgoing.wakeup);
     if (!self->options.database)
@@ -88,20 +87,15 @@ void worker_close(worker *self) {
     free(self);
 }
 
-/* The coordinator has forgotten us, so our jobs are someone else's now. */
+/* The connection has gone, so our jobs are someone else's now. */
 static void start_over(worker *self) {
-    if (!self->joined)
-        return;
-    LOG(self->options.log, "lost the coordinator; joining again");
     self->joined = false;
-    self->next_call = 0;
-    self->alone_since = machine_seconds();
     crew_end_task(self->team);
     fetcher_abandon(&self->fetching);
 }
 
 static void join(worker *self, const Cairn__Welcome *welcome) {
-    if (self->joined)
+    if (self->joined || !self->link.introduced)
         return;
     runner_host *host = &self->site.host;
     if (!self->options.database) {
@@ -112,9 +106,9 @@ static void join(worker *self, const Cairn__Welcome *welcome) {
         host->database ? "reading the database in" : "fetching blocks into",
         host->database ? db_path(host->database) : self->store.folder);
     self->joined = true;
-    self->complained = false;
+    self->link.patience = MAX(welcome->lease_seconds, MIN_PATIENCE_SECONDS);
     self->pull_seconds = MIN(welcome->lease_seconds / 5, 1);
-    self->next_call = 0;
+    self->next_pull = 0;
 }
 
 static void take_delivery(worker *self, wire_message *message) {
@@ -149,13 +143,8 @@ static cairn_status hear(worker *self, wire_message *message, cairn_error *error
     switch (envelope->body_case) {
     case CAIRN__ENVELOPE__BODY_JOB:
         return take_job(self, message, error);
-    case CAIRN__ENVELOPE__BODY_REFUSAL:
-        return wire_failure_status(envelope->refusal, error);
     case CAIRN__ENVELOPE__BODY_WELCOME:
         join(self, envelope->welcome);
-        break;
-    case CAIRN__ENVELOPE__BODY_REJOIN:
-        start_over(self);
         break;
     case CAIRN__ENVELOPE__BODY_DELIVERY:
         take_delivery(self, message);
@@ -179,43 +168,38 @@ static bool say_hello(worker *self) {
     Cairn__Hello hello = CAIRN__HELLO__INIT;
     hello.name = name;
     hello.threads = (uint32_t)self->options.threads;
-    return wire_send(self->socket, NULL, WIRE_ENVELOPE(HELLO, hello, &hello));
+    return wire_link_send(&self->link, WIRE_ENVELOPE(HELLO, hello, &hello));
 }
 
-static bool pull(worker *self) {
+static void pull(worker *self) {
     crew_list_leases(self->team, &self->leases);
     Cairn__Pull message = CAIRN__PULL__INIT;
     message.reads_database = self->site.host.database != NULL;
     message.n_leases = self->leases.count;
     message.leases = self->leases.items;
-    return wire_send(self->socket, NULL, WIRE_ENVELOPE(PULL, pull, &message));
+    wire_link_send(&self->link, WIRE_ENVELOPE(PULL, pull, &message));
 }
 
 static void speak(worker *self) {
+    wire_link *link = &self->link;
+    if (!outbox_flush(&self->outgoing, self->joined ? link : NULL) && self->joined)
+        wire_link_drop(link, "a message could not be sent");
     double now = machine_seconds();
-    if (!outbox_flush(&self->outgoing, self->joined ? self->socket : NULL))
+    if (self->joined && now >= self->next_pull) {
+        self->next_pull = now + self->pull_seconds;
+        pull(self);
+    }
+    if (self->joined && !link->introduced)
         start_over(self);
-    if (self->joined && now >= self->next_call) {
-        self->next_call = now + self->pull_seconds;
-        if (!pull(self))
-            start_over(self);
-    }
-    if (self->joined)
-        return;
     /* Joining may change the database, which the jobs of before must have finished with. */
-    if (now >= self->next_call && crew_is_idle(self->team) && say_hello(self))
-        self->next_call = now + HELLO_SECONDS;
-    if (!self->complained && now - self->alone_since > COMPLAIN_SECONDS) {
-        LOG(self->options.log, "no coordinator answers at %s; still trying",
-            self->options.coordinator.address);
-        self->complained = true;
-    }
+    if (!link->introduced && crew_is_idle(self->team))
+        link->introduced = say_hello(self);
 }
 
 cairn_status worker_run(worker *self, cairn_error *error) {
     while (!self->stopped && !(self->options.stop && *self->options.stop)) {
         wire_message message;
-        cairn_status status = wire_receive(self->socket, false, &message, error);
+        cairn_status status = wire_link_receive(&self->link, &message, error);
         bool idle = status == CAIRN_MISSING;
         if (status == CAIRN_OK)
             status = hear(self, &message, error);
@@ -224,9 +208,9 @@ cairn_status worker_run(worker *self, cairn_error *error) {
             TRY(status);
         speak(self);
         if (idle)
-            wire_wait(self->socket, ZMQ_POLLIN, self->outgoing.wakeup, POLL_SECONDS);
+            wire_link_wait(&self->link, self->outgoing.wakeup, POLL_SECONDS);
     }
-    if (self->joined && outbox_flush(&self->outgoing, self->socket))
-        wire_send(self->socket, NULL, WIRE_SIGNAL(GOODBYE, goodbye));
+    if (self->joined && outbox_flush(&self->outgoing, &self->link))
+        wire_link_send(&self->link, WIRE_SIGNAL(GOODBYE, goodbye));
     return CAIRN_OK;
 }

@@ -1,5 +1,6 @@
 /* cairn coordinator */
 #include "coordinator/coordinator.h"
+#include "cli/keys.h"
 #include "cli/output.h"
 
 #define DEFAULT_ADDRESS "tcp://127.0.0.1:7470"
@@ -22,12 +23,15 @@ static cairn_status serve(const cli *call, const coordinator_options *options, c
 
 static cairn_status run(const cli *call, cairn_error *error) {
     const char *address = params_get(&call->options, "listen");
-    coordinator_options options = {.endpoint = {.address = address ? address : DEFAULT_ADDRESS},
-                                   .memory = call->memory,
-                                   .lease_seconds = 15,
-                                   .stop = call->stop,
-                                   .log = cli_logger(call)};
+    coordinator_options options = {
+        .endpoint = {.address = address ? address : DEFAULT_ADDRESS, .log = cli_logger(call)},
+        .memory = call->memory,
+        .lease_seconds = 15,
+        .stop = call->stop,
+        .log = cli_logger(call)};
     TRY(params_seconds(&call->options, "lease", &options.lease_seconds, error));
+    TRY(cli_read_keys(call, &options.endpoint, error));
+    TRY(wire_endpoint_check(&options.endpoint, true, error));
     TRY(db_open(call->db_path, DB_WRITE, &options.database, error));
     cairn_status status = wire_context_open(&options.endpoint.context, error);
     if (status == CAIRN_OK)
@@ -51,7 +55,7 @@ const cli_command coordinator_command = {
                "  cairn coordinator &\n"
                "  cairn worker --connect " DEFAULT_ADDRESS " &\n"
                "  cairn build kalah --stones 28 --connect " DEFAULT_ADDRESS,
-    .options = {options},
+    .options = {options, cli_listen_key_options},
     .stops_itself = true,
     .run = run,
 };

@@ -1,21 +1,24 @@
 /* cairn worker */
 #include "worker/worker.h"
+#include "cli/keys.h"
 #include "cli/output.h"
 #include "core/base/units.h"
 
 #define MIN_CACHE MIB
 
 static cairn_status run(const cli *call, cairn_error *error) {
-    worker_options options = {.coordinator = {.address = params_get(&call->options, "connect")},
-                              .threads = call->threads,
-                              .memory = call->memory,
-                              .store = params_get(&call->options, "db"),
-                              .cache_bytes = 8 * GIB,
-                              .stop = call->stop,
-                              .log = cli_logger(call)};
+    worker_options options = {
+        .coordinator = {.address = params_get(&call->options, "connect"), .log = cli_logger(call)},
+        .threads = call->threads,
+        .memory = call->memory,
+        .store = params_get(&call->options, "db"),
+        .cache_bytes = 8 * GIB,
+        .stop = call->stop,
+        .log = cli_logger(call)};
     if (!options.coordinator.address)
         return FAIL(error, CAIRN_BAD_INPUT,
                     "a worker needs its coordinator's address: --connect tcp://127.0.0.1:7470");
+    TRY(cli_read_keys(call, &options.coordinator, error));
     TRY(params_size(&call->options, "cache", &options.cache_bytes, error));
     if (options.cache_bytes < MIN_CACHE)
         return FAIL(error, CAIRN_BAD_INPUT, "--cache must be at least %s",
@@ -33,6 +36,7 @@ static cairn_status run(const cli *call, cairn_error *error) {
 static const cli_option options[] = {
     {"connect", "ADDR", "the coordinator"},
     {"cache", "SIZE", "the most disk that fetched blocks take (default 8G)"},
+    CLI_CONNECT_KEY_OPTIONS,
     {0},
 };
 

@@ -3,38 +3,34 @@
 #include <stdio.h>
 
 #include "core/base/machine.h"
-#include "core/wire/message.h"
+#include "core/wire/link.h"
 
-static const double PING_SECONDS = 0.5, POLL_SECONDS = 0.01, COMPLAIN_SECONDS = 2;
+static const double PING_SECONDS = 0.5, POLL_SECONDS = 0.02;
 /* How long a cancelled task's coordinator may be silent before we leave without its outcome. */
 static const double CANCEL_PATIENCE_SECONDS = 5;
 
 typedef struct {
     const wire_request *request;
-    void *socket;
-    bool submitted, cancelled, complained, ended;
-    double last_heard, last_sent;
+    wire_link link;
+    bool cancelled, ended;
+    double last_sent;
 } client;
 
 static void speak(client *self, double now) {
+    wire_link *link = &self->link;
     if (*self->request->stop) {
-        if (!self->cancelled)
-            self->submitted &= wire_send(self->socket, NULL, WIRE_SIGNAL(CANCEL, cancel));
+        if (!self->cancelled && link->introduced)
+            wire_link_send(link,
+                           WIRE_ENVELOPE(CANCEL, cancel, &(Cairn__Cancel)CAIRN__CANCEL__INIT));
         self->cancelled = true;
-    } else if (!self->submitted) {
+    } else if (!link->introduced) {
         Cairn__Submit submit = CAIRN__SUBMIT__INIT;
         submit.plan = (char *)self->request->plan;
         submit.spec = bytes_to_field(self->request->spec);
-        self->submitted = wire_send(self->socket, NULL, WIRE_ENVELOPE(SUBMIT, submit, &submit));
+        link->introduced = wire_link_send(link, WIRE_ENVELOPE(SUBMIT, submit, &submit));
+    } else if (link->heard && now - self->last_sent > PING_SECONDS) {
+        wire_link_send(link, WIRE_SIGNAL(PING, ping));
         self->last_sent = now;
-    } else if (now - self->last_sent > PING_SECONDS) {
-        self->submitted = wire_send(self->socket, NULL, WIRE_SIGNAL(PING, ping));
-        self->last_sent = now;
-    }
-    if (!self->submitted && !self->complained && now - self->last_heard > COMPLAIN_SECONDS) {
-        LOG(self->request->log, "no coordinator answers at %s; still trying",
-            self->request->coordinator.address);
-        self->complained = true;
     }
 }
 
@@ -64,29 +60,17 @@ static cairn_status take_outcome(const Cairn__Outcome *message, task_outcome *ou
 
 static cairn_status hear(client *self, const Cairn__Envelope *envelope, task_outcome *outcome,
                          cairn_error *error) {
-    self->last_heard = machine_seconds();
-    self->complained = false;
-    switch (envelope->body_case) {
-    case CAIRN__ENVELOPE__BODY_PROGRESS:
+    if (envelope->body_case == CAIRN__ENVELOPE__BODY_PROGRESS)
         show_progress(self, envelope->progress);
-        return CAIRN_OK;
-    case CAIRN__ENVELOPE__BODY_OUTCOME:
-        self->ended = true;
-        return take_outcome(envelope->outcome, outcome, error);
-    case CAIRN__ENVELOPE__BODY_REJOIN:
-        self->submitted = false;
-        return CAIRN_OK;
-    case CAIRN__ENVELOPE__BODY_REFUSAL:
-        return wire_failure_status(envelope->refusal, error);
-    default:
-        return CAIRN_OK;
-    }
+    self->ended = envelope->body_case == CAIRN__ENVELOPE__BODY_OUTCOME;
+    return self->ended ? take_outcome(envelope->outcome, outcome, error) : CAIRN_OK;
 }
 
 static cairn_status follow(client *self, task_outcome *outcome, cairn_error *error) {
+    wire_link *link = &self->link;
     while (!self->ended) {
         wire_message message;
-        cairn_status status = wire_receive(self->socket, false, &message, error);
+        cairn_status status = wire_link_receive(link, &message, error);
         bool idle = status == CAIRN_MISSING;
         if (status == CAIRN_OK)
             status = hear(self, message.envelope, outcome, error);
@@ -98,17 +82,45 @@ static cairn_status follow(client *self, task_outcome *outcome, cairn_error *err
         double now = machine_seconds();
         speak(self, now);
         if (self->cancelled &&
-            (!self->submitted || now - self->last_heard > CANCEL_PATIENCE_SECONDS))
+            (!link->introduced || now - link->last_heard > CANCEL_PATIENCE_SECONDS))
             return FAIL(error, CAIRN_INTERRUPTED, "interrupted; the same command resumes");
-        wire_wait(self->socket, ZMQ_POLLIN | (self->submitted ? 0 : ZMQ_POLLOUT), -1, POLL_SECONDS);
+        wire_link_wait(link, -1, POLL_SECONDS);
     }
     return CAIRN_OK;
 }
 
 cairn_status wire_run_task(const wire_request *request, task_outcome *outcome, cairn_error *error) {
-    client self = {.request = request, .last_heard = machine_seconds()};
-    TRY(wire_connect(&request->coordinator, ZMQ_DEALER, &self.socket, error));
-    cairn_status status = follow(&self, outcome, error);
-    zmq_close(self.socket);
+    client self = {.request = request};
+    cairn_status status = wire_link_open(&request->coordinator, &self.link, error);
+    if (status == CAIRN_OK)
+        status = follow(&self, outcome, error);
+    wire_link_close(&self.link);
+    return status;
+}
+
+static cairn_status await_reply(wire_link *link, const Cairn__Envelope *question, double seconds,
+                                wire_message *reply, cairn_error *error) {
+    for (double deadline = machine_seconds() + seconds; machine_seconds() < deadline;) {
+        cairn_status status = wire_link_receive(link, reply, error);
+        if (status != CAIRN_MISSING)
+            return status;
+        wire_message_free(reply);
+        if (!link->introduced)
+            link->introduced = wire_link_send(link, question);
+        wire_link_wait(link, -1, POLL_SECONDS);
+    }
+    return FAIL(error, CAIRN_FAILED,
+                "no coordinator answers at %s; check the address, or start `cairn coordinator`",
+                link->endpoint.address);
+}
+
+cairn_status wire_ask(const wire_endpoint *coordinator, const Cairn__Envelope *question,
+                      double seconds, wire_message *reply, cairn_error *error) {
+    *reply = (wire_message){0};
+    wire_link link;
+    cairn_status status = wire_link_open(coordinator, &link, error);
+    if (status == CAIRN_OK)
+        status = await_reply(&link, question, seconds, reply, error);
+    wire_link_close(&link);
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "core/base/log.h"
+#include "core/wire/message.h"
 #include "core/wire/socket.h"
 #include "core/wire/task.h"
 
@@ -15,11 +15,14 @@ typedef struct {
     const atomic_bool *stop; /* once set, the task is cancelled */
     void (*show)(void *context, const task_progress *progress);
     void *show_context;
-    logger log;
 } wire_request;
 
 /* Waits for a coordinator that is unreachable, and asks again one that has restarted. `outcome`
  * starts zeroed, and may have an answer even if the task failed. */
 cairn_status wire_run_task(const wire_request *request, task_outcome *outcome, cairn_error *error);
+
+/* Sends one message and waits up to `seconds` for one back. Free the reply whatever the status. */
+cairn_status wire_ask(const wire_endpoint *coordinator, const Cairn__Envelope *question,
+                      double seconds, wire_message *reply, cairn_error *error);
 
 #endif

@@ -2,17 +2,26 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 #include "core/store/db.h"
 
+/* How the encoding of Envelope.checksum begins. */
+static const uint8_t CHECKSUM_TAG[] = {0xf9, 0x7f};
+
+static uint64_t checksum_of(const void *encoding, size_t size) {
+    return XXH3_64bits(encoding, size) | 1; /* 0 would be left out */
+}
+
+/* Encodings placed end to end are merged, so each block's name, and then the checksum, can be
+ * appended alone. */
 wire_parcel wire_pack(const Cairn__Envelope *envelope, wire_blocks *blocks) {
     wire_parcel parcel = {0};
     buffer_pack(&parcel.envelope, &envelope->base);
-    if (!blocks)
-        return parcel;
-    parcel.blocks = *blocks;
-    *blocks = (wire_blocks){0};
-    /* Encodings placed end to end are merged, so each block's name can be appended alone. */
+    if (blocks) {
+        parcel.blocks = *blocks;
+        *blocks = (wire_blocks){0};
+    }
     for (size_t i = 0; i < parcel.blocks.count; i++) {
         Cairn__BlockRef name = CAIRN__BLOCK_REF__INIT, *names = &name;
         name.key = parcel.blocks.items[i]->key;
@@ -22,6 +31,9 @@ wire_parcel wire_pack(const Cairn__Envelope *envelope, wire_blocks *blocks) {
         more.blocks = &names;
         buffer_pack(&parcel.envelope, &more.base);
     }
+    Cairn__Envelope last = CAIRN__ENVELOPE__INIT;
+    last.checksum = checksum_of(parcel.envelope.data, parcel.envelope.size);
+    buffer_pack(&parcel.envelope, &last.base);
     return parcel;
 }
 
@@ -95,18 +107,23 @@ static cairn_status read_blocks(frames *in, wire_message *message, cairn_error *
     return in->more ? FAIL(error, CAIRN_BAD_INPUT, "a message has too many frames") : CAIRN_OK;
 }
 
-static cairn_status read_message(frames *in, bool routed, wire_message *message,
-                                 cairn_error *error) {
-    if (!next_frame(in))
-        return CAIRN_MISSING;
-    if (routed) {
-        message->from.size = (uint8_t)zmq_msg_size(&in->frame);
-        memcpy(message->from.id, zmq_msg_data(&in->frame), message->from.size);
-    }
-    if (!routed || next_frame(in))
-        message->envelope =
-            cairn__envelope__unpack(NULL, zmq_msg_size(&in->frame), zmq_msg_data(&in->frame));
-    const Cairn__Envelope *envelope = message->envelope;
+static bool fails_checksum(bytes frame) {
+    size_t field = sizeof CHECKSUM_TAG + sizeof(uint64_t);
+    if (frame.size < field)
+        return false;
+    const uint8_t *tag = frame.data + frame.size - field;
+    return memcmp(tag, CHECKSUM_TAG, sizeof CHECKSUM_TAG) == 0 &&
+           load_u64(tag + sizeof CHECKSUM_TAG) != checksum_of(frame.data, frame.size - field);
+}
+
+static cairn_status read_envelope(bytes frame, wire_message *message, cairn_error *error) {
+    if (frame.size > WIRE_MAX_ENVELOPE)
+        return FAIL(error, CAIRN_BAD_INPUT, "an envelope has %zu bytes; the most is %d", frame.size,
+                    WIRE_MAX_ENVELOPE);
+    if (fails_checksum(frame))
+        return FAIL(error, CAIRN_DAMAGED, "a message is damaged: it fails its checksum");
+    const Cairn__Envelope *envelope = message->envelope =
+        cairn__envelope__unpack(NULL, frame.size, frame.data);
     if (!envelope)
         return FAIL(error, CAIRN_BAD_INPUT, "a message is not a Cairn envelope");
     if (envelope->protocol != WIRE_PROTOCOL && envelope->body_case != CAIRN__ENVELOPE__BODY_REFUSAL)
@@ -114,11 +131,26 @@ static cairn_status read_message(frames *in, bool routed, wire_message *message,
                     "a message of protocol %u came where protocol %d is spoken; use one release of "
                     "Cairn everywhere",
                     envelope->protocol, WIRE_PROTOCOL);
+    return CAIRN_OK;
+}
+
+static cairn_status read_message(frames *in, bool routed, wire_message *message,
+                                 cairn_error *error) {
+    if (!next_frame(in))
+        return CAIRN_MISSING;
+    if (routed) {
+        message->from.size = (uint8_t)zmq_msg_size(&in->frame);
+        memcpy(message->from.id, zmq_msg_data(&in->frame), message->from.size);
+        if (!next_frame(in))
+            return FAIL(error, CAIRN_BAD_INPUT, "a message is not a Cairn envelope");
+        message->descriptor = zmq_msg_get(&in->frame, ZMQ_SRCFD);
+    }
+    TRY(read_envelope((bytes){zmq_msg_data(&in->frame), zmq_msg_size(&in->frame)}, message, error));
     return read_blocks(in, message, error);
 }
 
 cairn_status wire_receive(void *socket, bool routed, wire_message *message, cairn_error *error) {
-    *message = (wire_message){0};
+    *message = (wire_message){.descriptor = -1};
     frames in = {.socket = socket, .more = true};
     zmq_msg_init(&in.frame);
     cairn_status status = read_message(&in, routed, message, error);

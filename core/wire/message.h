@@ -7,7 +7,10 @@
 #include "schema/cluster.pb-c.h"
 
 enum {
-    WIRE_PROTOCOL = 1
+    WIRE_PROTOCOL = 1,
+    WIRE_MAX_ENVELOPE = 16 << 20, /* bytes */
+    WIRE_MAX_FRAME = 256 << 20,
+    WIRE_QUEUE_LIMIT = 1 << 15 /* messages; far more than leases and fetches ever put in flight */
 };
 
 /* A ROUTER socket's name for a connection. */
@@ -45,12 +48,14 @@ bool wire_send(void *socket, const wire_peer *to, const Cairn__Envelope *envelop
 
 typedef struct {
     wire_peer from;
+    int descriptor; /* of the connection, if it is still open; or -1 */
     Cairn__Envelope *envelope;
     wire_blocks blocks; /* their seals are not yet checked */
 } wire_message;
 
 /* Never waits: CAIRN_MISSING if nothing has come. A message that is malformed or of another
- * protocol is CAIRN_BAD_INPUT, with `from` set. Free the message whatever the status. */
+ * protocol is CAIRN_BAD_INPUT, and one that fails its checksum CAIRN_DAMAGED, with `from` set. Free
+ * the message whatever the status. */
 cairn_status wire_receive(void *socket, bool routed, wire_message *message, cairn_error *error);
 void wire_message_free(wire_message *message);
 

@@ -1,24 +1,29 @@
 #include "core/wire/socket.h"
 
-#include <arpa/inet.h>
 #include <math.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "core/base/array.h"
 #include "core/base/wakeup.h"
+#include "core/wire/guard.h"
+#include "core/wire/monitor.h"
 
 enum {
+    MAX_SOCKETS = 8192,
+    BACKLOG = 1024,
     LINGER_MS = 200,
     RECONNECT_MS = 50,
-    RECONNECT_MAX_MS = 1000
+    RECONNECT_MAX_MS = 1000,
+    /* The kernel closes a connection whose other end has vanished, or takes nothing, for so long.
+     */
+    DEAD_MS = 60000,
+    KEEPALIVE_SECONDS = 10
 };
 
 cairn_status wire_context_open(void **context, cairn_error *error) {
     *context = zmq_ctx_new();
     if (!*context)
         return FAIL(error, CAIRN_FAILED, "cannot start ZeroMQ: %s", zmq_strerror(errno));
+    zmq_ctx_set(*context, ZMQ_MAX_SOCKETS, MAX_SOCKETS);
     return CAIRN_OK;
 }
 
@@ -27,84 +32,127 @@ void wire_context_close(void *context) {
     }
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_loopback(const char *host) {
-    struct in_addr address;
-    return strcmp(host, "[::1]") == 0 ||
-           (inet_pton(AF_INET, host, &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
-}
-
-static bool is_port(const char *text) {
-    size_t digits = strspn(text, "0123456789");
-    long port = strtol(text, NULL, 10);
-    return text[digits] == '\0' && digits <= 5 && port > 0 && port <= UINT16_MAX;
-}
-
-/* Checks the address, and puts it as ZeroMQ wants it. */
-static cairn_status resolve(const char *address, bool listening, wire_address *out,
-                            cairn_error *error) {
-    bool fits = snprintf(out->text, sizeof out->text, "%s", address) < (int)sizeof out->text;
-    if (fits && (starts_with(address, "inproc://") || starts_with(address, "ipc://")))
+static cairn_status read_address(const wire_endpoint *endpoint, bool listening,
+                                 wire_address *address, cairn_error *error) {
+    TRY(wire_address_read(endpoint->address, listening, address, error));
+    if (endpoint->has_key || endpoint->insecure || wire_address_is_local(address->text))
         return CAIRN_OK;
-    const char *colon = strrchr(address, ':');
-    if (!fits || !starts_with(address, "tcp://") || colon < address + strlen("tcp://") ||
-        !(is_port(colon + 1) || (listening && strcmp(colon + 1, "*") == 0)))
-        return FAIL(error, CAIRN_BAD_INPUT,
-                    "'%.80s' is not an address such as tcp://127.0.0.1:7470", address);
-    char host[sizeof out->text];
-    const char *first = address + strlen("tcp://");
-    snprintf(host, sizeof host, "%.*s", (int)(colon - first), first);
-    if (strcmp(host, "localhost") == 0)
-        snprintf(out->text, sizeof out->text, "tcp://127.0.0.1%s", colon);
-    else if (!is_loopback(host))
-        return FAIL(error, CAIRN_BAD_INPUT, "%s is not a loopback address; use 127.0.0.1", host);
-    return CAIRN_OK;
+    return FAIL(error, CAIRN_BAD_INPUT,
+                "%s is not a loopback address, so it needs --key FILE (see `cairn keygen --help`), "
+                "or --insecure on a trusted network",
+                endpoint->address);
 }
 
-static void set_option(void *socket, int option, int value) {
-    zmq_setsockopt(socket, option, &value, sizeof value);
-}
-
-static cairn_status open_socket(const wire_endpoint *endpoint, int type, bool listening,
-                                void **socket, cairn_error *error) {
+cairn_status wire_endpoint_check(const wire_endpoint *endpoint, bool listening,
+                                 cairn_error *error) {
     wire_address address;
-    TRY(resolve(endpoint->address, listening, &address, error));
+    return read_address(endpoint, listening, &address, error);
+}
+
+static bool set_option(void *socket, int option, int value) {
+    return zmq_setsockopt(socket, option, &value, sizeof value) == 0;
+}
+
+static bool set_key(void *socket, int option, const wire_key *key) {
+    return zmq_setsockopt(socket, option, key->text, sizeof key->text) == 0;
+}
+
+static void set_options(void *socket, const wire_endpoint *endpoint) {
+    set_option(socket, ZMQ_LINGER, LINGER_MS);
+    set_option(socket, ZMQ_SNDHWM, endpoint->queue_limit);
+    set_option(socket, ZMQ_RCVHWM, endpoint->queue_limit);
+    set_option(socket, ZMQ_BACKLOG, BACKLOG);
+    set_option(socket, ZMQ_RECONNECT_IVL, RECONNECT_MS);
+    set_option(socket, ZMQ_RECONNECT_IVL_MAX, RECONNECT_MAX_MS);
+    set_option(socket, ZMQ_TCP_MAXRT, DEAD_MS);
+    set_option(socket, ZMQ_TCP_KEEPALIVE, 1);
+    set_option(socket, ZMQ_TCP_KEEPALIVE_IDLE, KEEPALIVE_SECONDS);
+    set_option(socket, ZMQ_TCP_KEEPALIVE_INTVL, KEEPALIVE_SECONDS);
+    set_option(socket, ZMQ_IPV6, strchr(endpoint->address, '[') != NULL);
+    if (endpoint->max_frame > 0)
+        zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &endpoint->max_frame, sizeof endpoint->max_frame);
+}
+
+static cairn_status cannot_use_keys(cairn_error *error) {
+    return FAIL(error, CAIRN_FAILED, "this libzmq cannot use keys: %s", zmq_strerror(errno));
+}
+
+static cairn_status bind_socket(void *socket, const wire_endpoint *endpoint, cairn_error *error) {
+    wire_address address;
+    TRY(read_address(endpoint, true, &address, error));
+    TRY(wire_address_prepare_to_bind(&address, error));
+    if (endpoint->has_key && !(set_option(socket, ZMQ_CURVE_SERVER, 1) &&
+                               set_key(socket, ZMQ_CURVE_SECRETKEY, &endpoint->keys.secret_key)))
+        return cannot_use_keys(error);
+    if (strncmp(address.text, "inproc:", strlen("inproc:")) != 0)
+        TRY(wire_guard_start(endpoint, endpoint->has_key ? &endpoint->keys.public_key : NULL,
+                             socket, error));
+    if (zmq_bind(socket, address.text) == 0)
+        return CAIRN_OK;
+    if (errno == EADDRINUSE)
+        return wire_address_in_use(&address, error);
+    if (errno == EADDRNOTAVAIL || errno == ENODEV)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "cannot listen on %s; give one of this host's addresses, or *", address.text);
+    return FAIL(error, CAIRN_FAILED, "cannot listen on %s: %s; choose another address",
+                address.text, zmq_strerror(errno));
+}
+
+static cairn_status connect_socket(void *socket, const wire_endpoint *endpoint, void **monitor,
+                                   cairn_error *error) {
+    wire_address address;
+    TRY(read_address(endpoint, false, &address, error));
+    if (endpoint->has_key && !(set_key(socket, ZMQ_CURVE_SERVERKEY, &endpoint->server_key) &&
+                               set_key(socket, ZMQ_CURVE_PUBLICKEY, &endpoint->keys.public_key) &&
+                               set_key(socket, ZMQ_CURVE_SECRETKEY, &endpoint->keys.secret_key)))
+        return cannot_use_keys(error);
+    if (monitor)
+        TRY(wire_monitor_open(endpoint->context, socket,
+                              WIRE_HANDSHAKE_FAILURES | ZMQ_EVENT_DISCONNECTED, monitor, error));
+    if (zmq_connect(socket, address.text) == 0)
+        return CAIRN_OK;
+    error_format(error, "cannot connect to %s: %s", address.text, zmq_strerror(errno));
+    if (monitor) {
+        zmq_close(*monitor);
+        *monitor = NULL;
+    }
+    return CAIRN_BAD_INPUT;
+}
+
+static cairn_status make_socket(const wire_endpoint *endpoint, int type, void **socket,
+                                cairn_error *error) {
     *socket = zmq_socket(endpoint->context, type);
     if (!*socket)
         return FAIL(error, CAIRN_FAILED, "cannot make a socket: %s", zmq_strerror(errno));
-    set_option(*socket, ZMQ_LINGER, LINGER_MS);
-    set_option(*socket, ZMQ_SNDHWM, 0);
-    set_option(*socket, ZMQ_RCVHWM, 0);
-    set_option(*socket, ZMQ_IMMEDIATE, 1);
-    set_option(*socket, ZMQ_RECONNECT_IVL, RECONNECT_MS);
-    set_option(*socket, ZMQ_RECONNECT_IVL_MAX, RECONNECT_MAX_MS);
-    set_option(*socket, ZMQ_IPV6, strchr(address.text, '[') != NULL);
+    set_options(*socket, endpoint);
     if (type == ZMQ_ROUTER)
         set_option(*socket, ZMQ_ROUTER_MANDATORY, 1);
-    if ((listening ? zmq_bind : zmq_connect)(*socket, address.text) == 0)
-        return CAIRN_OK;
+    return CAIRN_OK;
+}
 
-    int cause = errno;
-    zmq_close(*socket);
-    *socket = NULL;
-    if (cause == EADDRINUSE)
-        return FAIL(error, CAIRN_FAILED,
-                    "%s is in use; stop what listens there or choose another port", address.text);
-    return FAIL(error, CAIRN_FAILED, "cannot %s %s: %s", listening ? "listen on" : "connect to",
-                address.text, zmq_strerror(cause));
+static cairn_status close_on_failure(cairn_status status, void **socket) {
+    if (status != CAIRN_OK) {
+        zmq_close(*socket);
+        *socket = NULL;
+    }
+    return status;
 }
 
 cairn_status wire_listen(const wire_endpoint *endpoint, int type, void **socket,
                          cairn_error *error) {
-    return open_socket(endpoint, type, true, socket, error);
+    TRY(make_socket(endpoint, type, socket, error));
+    return close_on_failure(bind_socket(*socket, endpoint, error), socket);
 }
 
 cairn_status wire_connect(const wire_endpoint *endpoint, int type, void **socket,
                           cairn_error *error) {
-    return open_socket(endpoint, type, false, socket, error);
+    return wire_connect_monitored(endpoint, type, socket, NULL, error);
+}
+
+cairn_status wire_connect_monitored(const wire_endpoint *endpoint, int type, void **socket,
+                                    void **monitor, cairn_error *error) {
+    TRY(make_socket(endpoint, type, socket, error));
+    return close_on_failure(connect_socket(*socket, endpoint, monitor, error), socket);
 }
 
 wire_address wire_bound_address(void *socket) {
@@ -115,7 +163,7 @@ wire_address wire_bound_address(void *socket) {
 }
 
 void wire_wait(void *socket, short events, int wakeup, double seconds) {
-    zmq_pollitem_t items[] = {{.socket = socket, .events = events},
+    zmq_pollitem_t items[] = {{.socket = socket, .fd = -1, .events = events},
                               {.fd = wakeup, .events = ZMQ_POLLIN}};
     zmq_poll(items, wakeup >= 0 ? 2 : 1, (long)ceil(MAX(seconds, 0) * 1000));
     if (items[1].revents)

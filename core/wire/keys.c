@@ -1,0 +1,167 @@
+#include "core/wire/keys.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zmq.h>
+
+#define SECRET_LABEL "cairn-secret"
+#define PUBLIC_LABEL "cairn-public"
+#define BLANKS " \t\r\n"
+#define Z85_LETTERS                                                                                \
+    "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
+
+enum {
+    MAX_LINE = 1024
+};
+
+static cairn_status write_key(const char *path, mode_t permissions, const char *label,
+                              const wire_key *key, cairn_error *error) {
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+    if (file < 0 && errno == EEXIST)
+        return FAIL(error, CAIRN_BAD_INPUT, "%s exists already; give another name, or remove it",
+                    path);
+    if (file < 0)
+        return FAIL(error, CAIRN_FAILED, "cannot create %s: %s", path, strerror(errno));
+    cairn_status status = CAIRN_OK;
+    if (dprintf(file, "%s %s\n", label, key->text) < 0 || fsync(file) != 0) {
+        status = FAIL(error, CAIRN_FAILED, "cannot write %s: %s", path, strerror(errno));
+        unlink(path);
+    }
+    close(file);
+    return status;
+}
+
+cairn_status wire_keys_create(const char *secret_path, const char *public_path,
+                              wire_key *public_key, cairn_error *error) {
+    wire_key secret_key;
+    if (zmq_curve_keypair(public_key->text, secret_key.text) != 0)
+        return FAIL(error, CAIRN_FAILED, "this libzmq was built without CURVE");
+    TRY(write_key(secret_path, 0600, SECRET_LABEL, &secret_key, error));
+    cairn_status status = write_key(public_path, 0644, PUBLIC_LABEL, public_key, error);
+    if (status != CAIRN_OK)
+        unlink(secret_path);
+    return status;
+}
+
+/* What reading a file found. */
+typedef struct {
+    const wire_key *wanted; /* or NULL */
+    bool found;
+    int count;
+    wire_key last;
+    mode_t permissions;
+} key_scan;
+
+static bool parse_key(const char *word, wire_key *key) {
+    uint8_t decoded[WIRE_KEY_BYTES];
+    if (!word || strlen(word) != WIRE_KEY_LETTERS || strspn(word, Z85_LETTERS) != WIRE_KEY_LETTERS)
+        return false;
+    memcpy(key->text, word, sizeof key->text);
+    return zmq_z85_decode(decoded, key->text) != NULL;
+}
+
+/* A message never quotes the line, which may hold a secret. */
+static cairn_status scan_lines(FILE *file, const char *path, const char *label, key_scan *scan,
+                               cairn_error *error) {
+    char line[MAX_LINE];
+    for (int number = 1; fgets(line, sizeof line, file); number++) {
+        bool whole = strchr(line, '\n') || feof(file);
+        char *text = line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), *rest;
+        const char *first = strtok_r(text, BLANKS, &rest);
+        if (whole && (!first || first[0] == '#'))
+            continue;
+        bool wants_secret = strcmp(label, SECRET_LABEL) == 0;
+        if (first && strcmp(first, wants_secret ? PUBLIC_LABEL : SECRET_LABEL) == 0)
+            return FAIL(error, CAIRN_BAD_INPUT, "%s holds a %s key; give the %s file instead", path,
+                        wants_secret ? "public" : "secret", wants_secret ? ".key" : ".pub");
+        if (!whole || strcmp(first, label) != 0 ||
+            !parse_key(strtok_r(NULL, BLANKS, &rest), &scan->last))
+            return FAIL(error, CAIRN_BAD_INPUT,
+                        "line %d of %s is not `%s KEY`; make keys with `cairn keygen`", number,
+                        path, label);
+        scan->count++;
+        scan->found |= scan->wanted && strcmp(scan->wanted->text, scan->last.text) == 0;
+    }
+    return CAIRN_OK;
+}
+
+static cairn_status unreadable(const char *path, cairn_error *error) {
+    return FAIL(error, CAIRN_BAD_INPUT,
+                "cannot read the key file %s: %s; check the path and its owner, or make keys with "
+                "`cairn keygen`",
+                path, strerror(errno));
+}
+
+static cairn_status scan_file(const char *path, const char *label, key_scan *scan,
+                              cairn_error *error) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return unreadable(path, error);
+    struct stat facts;
+    scan->permissions = fstat(fileno(file), &facts) == 0 ? facts.st_mode : 0;
+    cairn_status status = scan_lines(file, path, label, scan, error);
+    if (status == CAIRN_OK && ferror(file))
+        status = unreadable(path, error);
+    fclose(file);
+    return status;
+}
+
+static cairn_status scan_single(const char *path, const char *label, key_scan *scan,
+                                cairn_error *error) {
+    TRY(scan_file(path, label, scan, error));
+    if (scan->count != 1)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "%s holds %d keys where one is needed; make keys with `cairn keygen`", path,
+                    scan->count);
+    return CAIRN_OK;
+}
+
+cairn_status wire_keys_read_secret(const char *path, wire_key_pair *pair, cairn_error *error) {
+    key_scan scan = {0};
+    TRY(scan_single(path, SECRET_LABEL, &scan, error));
+    if (scan.permissions & (S_IROTH | S_IWOTH))
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "the secret key %s is open to every user; run `chmod 600 %s`", path, path);
+    pair->secret_key = scan.last;
+    if (zmq_curve_public(pair->public_key.text, pair->secret_key.text) != 0)
+        return FAIL(error, CAIRN_FAILED, "this libzmq was built without CURVE");
+    return CAIRN_OK;
+}
+
+cairn_status wire_keys_read_public(const char *path, wire_key *key, cairn_error *error) {
+    key_scan scan = {0};
+    TRY(scan_single(path, PUBLIC_LABEL, &scan, error));
+    *key = scan.last;
+    return CAIRN_OK;
+}
+
+static cairn_status scan_folder(DIR *folder, const char *path, key_scan *scan, cairn_error *error) {
+    cairn_status status = CAIRN_OK;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *ending = strrchr(entry->d_name, '.');
+        if (!ending || strcmp(ending, ".pub") != 0)
+            continue;
+        char file[PATH_MAX];
+        snprintf(file, sizeof file, "%s/%s", path, entry->d_name);
+        if (scan_file(file, PUBLIC_LABEL, scan, error) != CAIRN_OK)
+            status = CAIRN_BAD_INPUT;
+    }
+    return status;
+}
+
+cairn_status wire_keys_find(const char *path, const wire_key *key, bool *found,
+                            cairn_error *error) {
+    key_scan scan = {.wanted = key};
+    DIR *folder = opendir(path);
+    cairn_status status = folder ? scan_folder(folder, path, &scan, error)
+                                 : scan_file(path, PUBLIC_LABEL, &scan, error);
+    if (folder)
+        closedir(folder);
+    *found = scan.found;
+    return status;
+}
