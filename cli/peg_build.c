@@ -3,6 +3,8 @@
 #include <stdio.h>
 
 #include "cli/output.h"
+#include "cli/peg_input.h"
+#include "core/base/array.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
 #include "core/peg/notation.h"
@@ -15,6 +17,41 @@ enum {
     MOST_NAMED_HOLES = 4,
     FORECAST_MARGIN = 10 /* how far past the disk an estimate must be to stop a build */
 };
+
+static cairn_status read_all_starts(const cli *call, peg_request *request, cairn_error *error) {
+    static const char *const starts[] = {"vacate", "pegs", "file", "moves"};
+    bool has_start = call->operand != NULL;
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        has_start |= params_get(&call->options, starts[i]) != NULL;
+    if (has_start)
+        return FAIL(
+            error, CAIRN_BAD_INPUT,
+            "--all-starts covers every position, so it takes no position, --vacate, --pegs, "
+            "--file or --moves");
+    cli_peg_input input;
+    cairn_status status = cli_peg_input_read(call, &input, error);
+    if (status == CAIRN_OK)
+        status = peg_request_read_goal(&input.given, request, error);
+    cli_peg_input_free(&input);
+    request->problem.start = 0;
+    return status;
+}
+
+cairn_status cli_peg_table_id(const cli *call, peg_table_id *id, cairn_error *error) {
+    bool winning_only = false, all_starts = false;
+    TRY(params_flag(&call->options, "winning-only", &winning_only, error));
+    TRY(params_flag(&call->options, "all-starts", &all_starts, error));
+    if (winning_only && all_starts)
+        return FAIL(error, CAIRN_BAD_INPUT, "give --winning-only or --all-starts, not both");
+    peg_request request;
+    TRY(all_starts ? read_all_starts(call, &request, error)
+                   : cli_peg_request(call, &request, error));
+    id->problem = request.problem;
+    id->kind = all_starts     ? PEG_TABLE_ALL_STARTS
+               : winning_only ? PEG_TABLE_WINNING_ONLY
+                              : PEG_TABLE_FULL;
+    return peg_table_id_check(id, error);
+}
 
 static void write_start(buffer *text, const peg_problem *problem) {
     uint64_t vacant = problem->board.all & ~problem->start;
@@ -92,6 +129,9 @@ cairn_status cli_peg_build(const cli *call, db *database, const peg_table_id *id
     peg_table_grain grain = {0};
     TRY(params_int(&call->options, "low-holes", 1, PEG_MAX_LOW_HOLES, &grain.low_holes, error));
     TRY(params_size(&call->options, "shard-load", &grain.shard_load, error));
+    if (grain.shard_load > PEG_MAX_SHARD_LOAD)
+        return FAIL(error, CAIRN_BAD_INPUT, "--shard-load may be at most %s",
+                    units_size(PEG_MAX_SHARD_LOAD).text);
     if (database)
         TRY(check_disk(call, database, id, error));
     buffer spec = {0};

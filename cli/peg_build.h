@@ -1,9 +1,12 @@
-/* What `build peg`, `count peg` and `bench peg` share: getting a table built, and naming it. */
+/* What the commands for peg tables share: naming a table, and getting it built. */
 #ifndef CLI_PEG_BUILD_H
 #define CLI_PEG_BUILD_H
 
 #include "cli/task.h"
 #include "core/peg/table/summary.h"
+
+/* Reads which table is meant, from the peg options, --winning-only and --all-starts. */
+cairn_status cli_peg_table_id(const cli *call, peg_table_id *id, cairn_error *error);
 
 /* Prints a line such as "english, from d4 vacant to one peg in d4". */
 void cli_peg_print_problem(const peg_table_id *id);

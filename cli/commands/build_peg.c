@@ -19,41 +19,6 @@ static const cli_option options[] = {
     {0},
 };
 
-static cairn_status read_all_starts(const cli *call, peg_request *request, cairn_error *error) {
-    static const char *const starts[] = {"vacate", "pegs", "file", "moves"};
-    bool has_start = call->operand != NULL;
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        has_start |= params_get(&call->options, starts[i]) != NULL;
-    if (has_start)
-        return FAIL(
-            error, CAIRN_BAD_INPUT,
-            "--all-starts covers every position, so it takes no position, --vacate, --pegs, "
-            "--file or --moves");
-    cli_peg_input input;
-    cairn_status status = cli_peg_input_read(call, &input, error);
-    if (status == CAIRN_OK)
-        status = peg_request_read_goal(&input.given, request, error);
-    cli_peg_input_free(&input);
-    request->problem.start = 0;
-    return status;
-}
-
-static cairn_status read_table(const cli *call, peg_table_id *id, cairn_error *error) {
-    bool winning_only = false, all_starts = false;
-    TRY(params_flag(&call->options, "winning-only", &winning_only, error));
-    TRY(params_flag(&call->options, "all-starts", &all_starts, error));
-    if (winning_only && all_starts)
-        return FAIL(error, CAIRN_BAD_INPUT, "give --winning-only or --all-starts, not both");
-    peg_request request;
-    TRY(all_starts ? read_all_starts(call, &request, error)
-                   : cli_peg_request(call, &request, error));
-    id->problem = request.problem;
-    id->kind = all_starts     ? PEG_TABLE_ALL_STARTS
-               : winning_only ? PEG_TABLE_WINNING_ONLY
-                              : PEG_TABLE_FULL;
-    return peg_table_id_check(id, error);
-}
-
 /* What is left to do of a table, as `build kalah` reports it. */
 typedef struct {
     bool complete;
@@ -153,7 +118,7 @@ static cairn_status report(const cli *call, const peg_table_id *id, const peg_su
 static cairn_status run(const cli *call, cairn_error *error) {
     peg_table_id id;
     bool dry = false;
-    TRY(read_table(call, &id, error));
+    TRY(cli_peg_table_id(call, &id, error));
     TRY(params_flag(&call->options, "dry-run", &dry, error));
     if (dry)
         return dry_run(call, &id, error);

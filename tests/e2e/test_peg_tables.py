@@ -207,6 +207,7 @@ def test_count_answers_while_another_process_builds(cairn):
         (("--winning-only", "--all-starts"), 2, "not both"),
         (("--all-starts", "--vacate", "d4"), 2, "every position"),
         (("--all-starts", "--board", "wiegleb"), 2, "up to 37 holes"),
+        (("--shard-load", "1G"), 2, "at most 16"),
         (("--board", "square6"), 2, "no usual start"),
         (("--board", "triangle10"), 1, "disk space"),
     ],

@@ -17,7 +17,8 @@ cairn_status peg_table_task_read(bytes spec, peg_table_id *id, peg_table_grain *
     Cairn__PegTableTask *task = cairn__peg_table_task__unpack(NULL, spec.size, spec.data);
     if (!task)
         return FAIL(error, CAIRN_BAD_INPUT, "the peg table's task is malformed");
-    *grain = (peg_table_grain){(int)MIN(task->low_holes, PEG_MAX_LOW_HOLES), task->shard_load};
+    *grain = (peg_table_grain){(int)MIN(task->low_holes, PEG_MAX_LOW_HOLES),
+                               MIN(task->shard_load, PEG_MAX_SHARD_LOAD)};
     cairn_status status = peg_table_id_read(task->id, id, error);
     cairn__peg_table_task__free_unpacked(task, NULL);
     return status;

@@ -8,6 +8,10 @@
 /* The name of the plan that builds tables, and of the runner of its jobs. */
 #define PEG_TABLE_PLAN "peg-table"
 
+enum {
+    PEG_MAX_SHARD_LOAD = 16 << 20
+};
+
 /* How the work is divided, which never changes the result. Zeros ask for the usual. */
 typedef struct {
     int low_holes; /* the most that a new table's rows range over */
