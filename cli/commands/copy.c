@@ -5,39 +5,43 @@
 #include "core/base/machine.h"
 #include "core/base/units.h"
 
-static cairn_status report(const cli *call, const upkeep_size *size, cairn_error *error) {
+static cairn_status report(const cli *call, const upkeep_copying *copied, cairn_error *error) {
     double seconds = machine_seconds() - call->started;
     if (call->json)
-        return cli_print_json(json_pack("{sI sI sf}", "blocks", (json_int_t)size->blocks, "bytes",
-                                        (json_int_t)size->bytes, "seconds", seconds),
+        return cli_print_json(json_pack("{sI sI sI sf}", "blocks", (json_int_t)copied->blocks,
+                                        "bytes", (json_int_t)copied->bytes, "left_out",
+                                        (json_int_t)copied->left_out, "seconds", seconds),
                               error);
-    printf("Copied %s to %s in %s (blocks: %s).\n", units_size(size->bytes).text, call->operand,
-           units_seconds(seconds).text, units_count(size->blocks).text);
+    printf("Copied %s to %s in %s (blocks: %s).\n", units_size(copied->bytes).text, copied->path,
+           units_seconds(seconds).text, units_count(copied->blocks).text);
+    if (copied->left_out > 0)
+        printf("Damaged blocks left out: %s. Now run `cairn verify --repair --db %s`.\n",
+               units_count(copied->left_out).text, copied->path);
     return CAIRN_OK;
 }
 
 static cairn_status run(const cli *call, cairn_error *error) {
     if (!call->operand)
         return FAIL(error, CAIRN_BAD_INPUT, "say where to, as in `cairn copy /backup/cairn`");
-    bool replace = false;
-    TRY(params_flag(&call->options, "replace", &replace, error));
-    db *source;
-    TRY(db_open(call->db_path, DB_READ, &source, error));
     upkeep_progress progress;
     upkeep_progress_begin(&progress, call);
-    upkeep_size size;
-    cairn_status status =
-        upkeep_copy(source, call->operand, replace, &progress.watch, &size, error);
+    upkeep_copying copying = {.path = call->operand, .watch = &progress.watch};
+    TRY(params_flag(&call->options, "replace", &copying.replace, error));
+    TRY(params_flag(&call->options, "salvage", &copying.salvage, error));
+    db *source;
+    TRY(db_open(call->db_path, DB_READ, &source, error));
+    cairn_status status = upkeep_copy(source, &copying, error);
     progress_clear(&progress.bar);
     db_close(source);
     if (status == CAIRN_DAMAGED || status == CAIRN_INTERRUPTED)
         return FAIL(error, status, "nothing was copied: %s", error->message);
     TRY(status);
-    return report(call, &size, error);
+    return report(call, &copying, error);
 }
 
 static const cli_option options[] = {
     {"replace", NULL, "discard the database in DEST even if it is no copy of this one"},
+    {"salvage", NULL, "leave damaged blocks out, for `cairn verify --repair` to compute"},
     {0},
 };
 

@@ -1,6 +1,7 @@
 #include "core/upkeep/blocks.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/store/replica.h"
@@ -17,6 +18,12 @@ static cairn_status add_block(void *context, const char *key, bytes sealed, cair
 cairn_status upkeep_measure(db_snapshot *snapshot, const char *prefix, upkeep_size *size,
                             cairn_error *error) {
     return db_scan(snapshot, prefix, add_block, size, error);
+}
+
+bool upkeep_is_at(const db *database, const char *path) {
+    struct stat own, other;
+    return stat(db_path(database), &own) == 0 && stat(path, &other) == 0 &&
+           own.st_dev == other.st_dev && own.st_ino == other.st_ino;
 }
 
 void upkeep_read_ahead(bytes sealed) {

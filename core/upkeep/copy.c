@@ -1,14 +1,11 @@
 #include "core/upkeep/copy.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
 #include "core/store/replica.h"
 #include "core/store/seal.h"
 
 typedef struct {
     db_replica *replica;
-    upkeep_watch *watch;
+    upkeep_copying *copying;
 } copier;
 
 static cairn_status check_same_origin(const db *source, db *old, cairn_error *error) {
@@ -27,13 +24,16 @@ static cairn_status check_same_origin(const db *source, db *old, cairn_error *er
                 db_path(old), db_path(source));
 }
 
-static cairn_status check_destination(const db *source, const char *path, bool replace,
+static cairn_status check_destination(const db *source, const upkeep_copying *copying,
                                       cairn_error *error) {
-    char real[PATH_MAX];
-    if (realpath(path, real) && strcmp(real, db_path(source)) == 0)
+    const char *path = copying->path;
+    if (upkeep_is_at(source, path))
         return FAIL(error, CAIRN_BAD_INPUT, "%s is the database itself; give another folder", path);
-    if (replace || !db_exists(path))
+    if (copying->replace || !db_exists(path))
         return CAIRN_OK;
+    if (copying->salvage)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "%s holds a database, which may be sounder; salvage into a new folder", path);
     db *old;
     cairn_status status = db_open(path, DB_READ, &old, error);
     if (status == CAIRN_DAMAGED)
@@ -45,19 +45,30 @@ static cairn_status check_destination(const db *source, const char *path, bool r
 }
 
 static cairn_status copy_block(void *context, const char *key, bytes sealed, cairn_error *error) {
-    copier *self = context;
+    const copier *self = context;
+    upkeep_copying *copying = self->copying;
     upkeep_read_ahead(sealed);
-    TRY(seal_check(key, sealed, NULL, error));
-    TRY(db_replica_append(self->replica, key, sealed, error));
-    return upkeep_advance(self->watch, sealed.size, error);
+    cairn_status status = seal_check(key, sealed, NULL, error);
+    if (status == CAIRN_OK) {
+        TRY(db_replica_append(self->replica, key, sealed, error));
+        copying->blocks++;
+        copying->bytes += sealed.size;
+    } else if (copying->salvage) {
+        copying->left_out++;
+    } else {
+        return FAIL(error, status, "the block %s fails its checksum; run `cairn verify --repair`",
+                    key);
+    }
+    return upkeep_advance(copying->watch, sealed.size, error);
 }
 
-static cairn_status copy_snapshot(db_snapshot *snapshot, const char *path, upkeep_watch *watch,
-                                  upkeep_size *size, cairn_error *error) {
-    TRY(upkeep_measure(snapshot, "", size, error));
-    upkeep_begin(watch, "copying", "bytes", size->bytes);
-    copier self = {.watch = watch};
-    cairn_status status = db_replica_open(path, size->room, &self.replica, error);
+static cairn_status copy_snapshot(db_snapshot *snapshot, upkeep_copying *copying,
+                                  cairn_error *error) {
+    upkeep_size size = {0};
+    TRY(upkeep_measure(snapshot, "", &size, error));
+    upkeep_begin(copying->watch, "copying", "bytes", size.bytes);
+    copier self = {.copying = copying};
+    cairn_status status = db_replica_open(copying->path, size.room, &self.replica, error);
     if (status == CAIRN_OK)
         status = db_scan(snapshot, "", copy_block, &self, error);
     if (status == CAIRN_OK)
@@ -66,13 +77,11 @@ static cairn_status copy_snapshot(db_snapshot *snapshot, const char *path, upkee
     return status;
 }
 
-cairn_status upkeep_copy(db *source, const char *path, bool replace, upkeep_watch *watch,
-                         upkeep_size *size, cairn_error *error) {
-    *size = (upkeep_size){0};
-    TRY(check_destination(source, path, replace, error));
+cairn_status upkeep_copy(db *source, upkeep_copying *copying, cairn_error *error) {
+    TRY(check_destination(source, copying, error));
     db_snapshot *snapshot;
     TRY(db_snapshot_open(source, &snapshot, error));
-    cairn_status status = copy_snapshot(snapshot, path, watch, size, error);
+    cairn_status status = copy_snapshot(snapshot, copying, error);
     db_snapshot_close(snapshot);
     return status;
 }

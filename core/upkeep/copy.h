@@ -5,10 +5,17 @@
 #include "core/upkeep/blocks.h"
 #include "core/upkeep/watch.h"
 
-/* Copies `source` to the folder `path`, checking every checksum on the way. What `path` held stays
- * whole unless this succeeds. Without `replace`, it may hold no database but one of `source`'s own
- * identity, or an empty one. */
-cairn_status upkeep_copy(db *source, const char *path, bool replace, upkeep_watch *watch,
-                         upkeep_size *size, cairn_error *error);
+/* Set the first group of fields and zero the rest. */
+typedef struct {
+    const char *path;
+    bool replace; /* else `path` may hold only an empty database, or one of the source's identity */
+    bool salvage; /* leave damaged blocks out, rather than fail; only into a new folder */
+    upkeep_watch *watch;
+
+    uint64_t blocks, bytes, left_out;
+} upkeep_copying;
+
+/* Checks every checksum on the way. What the folder held stays whole unless this succeeds. */
+cairn_status upkeep_copy(db *source, upkeep_copying *copying, cairn_error *error);
 
 #endif

@@ -1,0 +1,37 @@
+/* Changes to a database, gathered so that those which belong together are committed together. */
+#ifndef CORE_UPKEEP_EDITS_H
+#define CORE_UPKEEP_EDITS_H
+
+#include "core/base/array.h"
+#include "core/store/db.h"
+
+typedef struct {
+    db_key key;
+    buffer sealed; /* empty for a deletion */
+} upkeep_edit;
+
+/* Set `database` and zero the rest. If memory runs out, the next commit fails. */
+typedef struct {
+    db *database;
+    ARRAY(upkeep_edit) list;
+    uint64_t size;
+    bool failed;
+} upkeep_edits;
+
+/* Seals the payload, and takes it over. */
+void edits_put(upkeep_edits *edits, const char *key, buffer *payload);
+void edits_delete(upkeep_edits *edits, const char *key);
+/* Deletes every key of `snapshot` that starts with `prefix`. */
+cairn_status edits_delete_all(upkeep_edits *edits, db_snapshot *snapshot, const char *prefix,
+                              cairn_error *error);
+/* Puts another database's block, and adds its size to `*size`. */
+cairn_status edits_copy(upkeep_edits *edits, db_snapshot *source, const char *key, uint64_t *size,
+                        cairn_error *error);
+
+cairn_status edits_commit(upkeep_edits *edits, cairn_error *error);
+/* Commits if enough has gathered. Call it where the database would be sound. */
+cairn_status edits_pause(upkeep_edits *edits, cairn_error *error);
+/* Drops what was not committed. */
+void edits_free(upkeep_edits *edits);
+
+#endif
