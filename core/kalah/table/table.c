@@ -4,9 +4,16 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "core/base/machine.h"
 #include "core/kalah/table/manifest.h"
 #include "core/kalah/table/tile.h"
 #include "core/store/seal.h"
+
+/* A lone lookup reads a chunk or two of a tile. One that has this many read is wanted by a search
+ * or a batch, and if it is on disk, reading it whole is far quicker than a page at a time. */
+enum {
+    READ_AHEAD_AFTER_CHUNKS = 4
+};
 
 /* A tile is found in the database when it is first read, and each chunk of it is checked when it
  * is. So opening a table costs nothing, and nothing unchecked is ever returned. */
@@ -14,6 +21,7 @@ typedef struct kalah_table_tile {
     kalah_tile coding;
     _Atomic(atomic_uchar *) checked; /* a bit for each chunk; NULL until the tile is found */
     seal_view seal;
+    atomic_uint chunks_read;
 } table_tile;
 
 struct kalah_table {
@@ -144,9 +152,11 @@ static cairn_status find_tile(const kalah_table *table, table_tile *tile, cairn_
     return CAIRN_OK;
 }
 
-static inline bool chunk_is_sound(const table_tile *tile, atomic_uchar *checked, uint32_t chunk) {
+static inline bool chunk_is_sound(table_tile *tile, atomic_uchar *checked, uint32_t chunk) {
     if (atomic_load_explicit(&checked[chunk / 8], memory_order_relaxed) >> chunk % 8 & 1)
         return true;
+    if (++tile->chunks_read == READ_AHEAD_AFTER_CHUNKS)
+        machine_will_read(tile->seal.payload.data, tile->seal.payload.size);
     if (!seal_chunk_is_sound(&tile->seal, chunk))
         return false;
     atomic_fetch_or_explicit(&checked[chunk / 8], 1 << chunk % 8, memory_order_relaxed);
@@ -154,13 +164,13 @@ static inline bool chunk_is_sound(const table_tile *tile, atomic_uchar *checked,
 }
 
 /* For a few bytes, which lie in one chunk or two. */
-static inline bool bytes_are_sound(const table_tile *tile, atomic_uchar *checked, uint32_t offset,
+static inline bool bytes_are_sound(table_tile *tile, atomic_uchar *checked, uint32_t offset,
                                    uint32_t size) {
     return chunk_is_sound(tile, checked, offset / SEAL_CHUNK) &&
            chunk_is_sound(tile, checked, (offset + size - 1) / SEAL_CHUNK);
 }
 
-static inline bool group_is_sound(const table_tile *tile, atomic_uchar *checked, uint32_t line,
+static inline bool group_is_sound(table_tile *tile, atomic_uchar *checked, uint32_t line,
                                   uint32_t group) {
     const kalah_tile *coding = &tile->coding;
     uint32_t offset = kalah_group_offset(coding, line, group);
