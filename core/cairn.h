@@ -74,8 +74,9 @@ typedef struct {
 
 typedef struct {
     int value;
+    int best;                  /* a pit; 0 if the game is over, or the book has the value alone */
     int move_count;            /* 0 if the game is over */
-    cairn_kalah_move moves[8]; /* best first */
+    cairn_kalah_move moves[8]; /* best first, unknown values last */
     int line_length;
     uint8_t line[1024]; /* the pits of a best line */
 } cairn_kalah_answer;

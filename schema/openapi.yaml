@@ -319,7 +319,11 @@ components:
         exact: {type: boolean}
         lower: {type: integer, description: Always proven.}
         upper: {type: integer, description: Always proven.}
-        best: {type: [integer, "null"], minimum: 1, maximum: 8, description: Null if the game is over.}
+        best:
+          description: Null if the game is over, or the book has the value alone.
+          type: [integer, "null"]
+          minimum: 1
+          maximum: 8
         moves:
           description: Every legal move, best first, ties by lowest pit, unknown values last.
           type: array
@@ -403,6 +407,7 @@ components:
               digest: {type: [string, "null"]}
               rules: {$ref: "#/components/schemas/KalahRules"}
               stones: {type: [integer, "null"], description: The highest finished layer.}
+              wanted: {type: integer, description: The stones last asked for.}
               layers:
                 type: array
                 items:
@@ -417,4 +422,19 @@ components:
                       type: object
                       additionalProperties: {type: integer}
               board: {type: string}
+              lattice: {type: string, enum: [square, triangular]}
+              kind: {type: string, enum: [full, winning-only, all-starts]}
+              start: {type: [string, "null"]}
               finish: {type: string}
+              winning: {type: [integer, "null"]}
+              levels:
+                type: array
+                items:
+                  type: object
+                  required: [jumps, pegs, positions, winning, digest]
+                  properties:
+                    jumps: {type: [integer, "null"]}
+                    pegs: {type: integer}
+                    positions: {type: [integer, "null"]}
+                    winning: {type: [integer, "null"]}
+                    digest: {type: [string, "null"]}

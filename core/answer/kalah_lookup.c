@@ -5,6 +5,7 @@
 #include "core/base/units.h"
 #include "core/kalah/notation.h"
 #include "core/kalah/search/book.h"
+#include "core/kalah/search/moves.h"
 #include "core/kalah/table/request.h"
 
 typedef struct {
@@ -54,7 +55,7 @@ static cairn_status weigh_moves(finder *in, kalah_position position, choices *ou
     for (int pit = 0; pit < in->rules->pits; pit++) {
         if (kalah_row_pit(position.mover, pit) == 0)
             continue;
-        kalah_move move = kalah_play(in->rules, position, pit);
+        kalah_move move = kalah_play_fast(in->rules, position, pit);
         if (in_table(in, move.next))
             held[held_count++] = move.next;
         out->pits[count] = pit;
@@ -153,7 +154,7 @@ static cairn_status fill_answer(finder *in, kalah_lookup_options options, kalah_
         kalah_move_answer *move = &answer->moves[i];
         move->known = move->exact = kalah_bounds_exact(first.takes[i]);
         move->value = move->known ? kalah_game_value(game, first.takes[i].lower) : 0;
-        if (!move->known && (options.all_moves || best < 0))
+        if (!move->known && (options.all_moves || (best < 0 && !options.best_optional)))
             return FAIL(error, CAIRN_MISSING,
                         "the book has this position's value but not %s; try `cairn solve kalah%s "
                         "%s%s`",
@@ -162,6 +163,8 @@ static cairn_status fill_answer(finder *in, kalah_lookup_options options, kalah_
                         options.all_moves ? " --all-moves" : "");
     }
     kalah_answer_sort(answer);
+    if (best < 0)
+        return CAIRN_OK;
     answer->best = answer->moves[0].pit;
     return options.no_line ? CAIRN_OK
                            : follow_line(in, *game, take, answer->best, &answer->line, error);

@@ -6,8 +6,9 @@
 #include "core/kalah/table/table.h"
 
 typedef struct {
-    bool all_moves; /* an answer that leaves a move's value unknown is CAIRN_MISSING */
-    bool no_line;   /* saves most of the work */
+    bool all_moves;     /* an answer that leaves a move's value unknown is CAIRN_MISSING */
+    bool best_optional; /* one that has the value but no best move is not */
+    bool no_line;       /* saves most of the work */
 } kalah_lookup_options;
 
 /* Fills in the value, the moves and a best line, or returns CAIRN_MISSING with the commands that

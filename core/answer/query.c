@@ -70,9 +70,10 @@ cairn_status query_lookup(answer_view *view, const query *asked, query_answer *a
         return peg_probe(answer_view_peg(view), &asked->peg, &answer->peg, error);
     const kalah_table *table;
     TRY(answer_view_kalah(view, &asked->kalah.rules, &table, error));
-    return kalah_lookup(answer_view_db(view), table, &asked->kalah,
-                        (kalah_lookup_options){asked->all_moves, asked->no_line}, &answer->kalah,
-                        error);
+    kalah_lookup_options options = {.all_moves = asked->all_moves,
+                                    .best_optional = asked->seconds == 0,
+                                    .no_line = asked->no_line};
+    return kalah_lookup(answer_view_db(view), table, &asked->kalah, options, &answer->kalah, error);
 }
 
 cairn_status query_lookup_latest(answer_source *source, const query *asked, query_answer *answer,

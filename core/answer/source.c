@@ -189,7 +189,8 @@ cairn_status answer_view_kalah(answer_view *view, const kalah_rules *rules,
     cairn_status status =
         opened ? CAIRN_OK : kalah_table_open(answer_view_db(view), rules, &opened, error);
     if (status == CAIRN_OK)
-        *table = view->kalah[slot] = opened;
+        view->kalah[slot] = opened;
+    *table = opened;
     pthread_mutex_unlock(&view->opening);
     return status;
 }

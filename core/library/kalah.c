@@ -45,6 +45,7 @@ static cairn_status look_up(cairn_db *database, const kalah_game *game, bool no_
     asked.no_line = no_line;
     TRY(library_lookup(database, &asked, &found, error));
     answer->value = found.kalah.value;
+    answer->best = found.kalah.best + 1;
     answer->move_count = found.kalah.move_count;
     for (int i = 0; i < answer->move_count; i++) {
         const kalah_move_answer *move = &found.kalah.moves[i];

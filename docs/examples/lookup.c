@@ -11,7 +11,7 @@ static cairn_status show(cairn_db *database, cairn_error *error) {
         cairn_kalah_lookup(database, NULL, "1 1 1 1 1 1 0 1 1 1 1 1 1 0", &answer, error);
     if (status != CAIRN_OK)
         return status;
-    printf("value %d best %d\n", answer.value, answer.moves[0].pit);
+    printf("value %d best %d\n", answer.value, answer.best);
 
     /* Values alone: twelve bytes a position, the mover's pits first. */
     const uint8_t positions[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, /* the same again */

@@ -67,6 +67,10 @@ def messages():
             sys.path.remove(folder)
 
 
+def request_of(**fields):
+    return messages().LookupRequest(**fields).SerializeToString()
+
+
 class Server:
     """On leaving a `with` block, it checks that SIGTERM stops the server cleanly."""
 
@@ -139,7 +143,7 @@ class Server:
 
     def ask(self, **fields):
         with self.socket() as asker:
-            asker.send(messages().LookupRequest(**fields).SerializeToString())
+            asker.send(request_of(**fields))
             return messages().LookupReply.FromString(asker.recv())
 
 

@@ -102,7 +102,8 @@ def test_an_untidy_stream_reads_like_a_clean_one(built, end):
 
 
 def test_a_failing_line_fails_alone_and_the_gravest_sets_the_status(built):
-    lines = [LARGE.encode(), b"", b"1 2 \xff", b"1 " * 3000, SMALL.encode() + b"\0n", SMALL.encode()]
+    small = SMALL.encode()
+    lines = [LARGE.encode(), b"", b"1 2 \xff", b"1 " * 3000, small + b"\0n", small]
     *errors, last = built.json_lines("probe", "kalah", "-", stdin=b"\r\n".join(lines), status=2)
     assert [(error["input_line"], error["code"]) for error in errors] == [
         (1, "not_in_database"), (3, "bad_input"), (4, "bad_input"), (5, "bad_input")

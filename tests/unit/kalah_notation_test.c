@@ -29,8 +29,8 @@ static void a_position_is_read_as_people_write_it(void **state) {
     (void)state;
     const char *const forms[] = {
         SAMPLE,
-        "  " SAMPLE " S\r\n",
-        SAMPLE " # a comment, 1 2 3",
+        ("  " SAMPLE " S\r\n"),
+        (SAMPLE " # a comment, 1 2 3"),
         "1,2,3,4,5,6,7,8,9,10,11,12,13,14,",
         "1; 2; 3; 4; 5; 6; 7;\t8\t9\t10\t11\t12\t13\t014;South",
         "1 2 3 4 5 6 7 | 8 9 10 11 12 13 14",
