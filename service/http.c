@@ -111,3 +111,7 @@ void http_tick(http_server *server) {
 const char *http_url(const http_server *server) {
     return server->port.url;
 }
+
+int http_port(const http_server *server) {
+    return (int)strtol(strrchr(server->port.url, ':') + 1, NULL, 10);
+}

@@ -26,5 +26,6 @@ void http_stop(http_server *server);
 void http_tick(http_server *server);
 
 const char *http_url(const http_server *server);
+int http_port(const http_server *server);
 
 #endif

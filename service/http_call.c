@@ -191,8 +191,10 @@ static enum MHD_Result send_reply(http_call *call) {
 
 static enum MHD_Result answer(http_call *call, const char *method, const char *path) {
     service_request *request = &call->exchange.request;
-    *request = (service_request){
-        .host = call->front->host, .run = run_route, .finish = resume, .stop = &call->peer->gone};
+    request->host = call->front->host;
+    request->run = run_route;
+    request->finish = resume;
+    request->stop = &call->peer->gone;
     call->stage = ANSWERING;
     call->front->unsent++;
     call->started = machine_seconds();

@@ -73,9 +73,8 @@ cairn_status listener_open(const char *address, listener *opened, cairn_error *e
         return FAIL(error, CAIRN_BAD_INPUT, "cannot listen on %.80s: %s", address,
                     gai_strerror(code));
     const struct addrinfo *chosen = places; /* IPv4 if the name has both, as clients expect */
-    for (const struct addrinfo *place = places; place; place = place->ai_next)
-        if (place->ai_family == AF_INET && chosen->ai_family != AF_INET)
-            chosen = place;
+    while (chosen->ai_family != AF_INET && chosen->ai_next)
+        chosen = chosen->ai_next;
     opened->socket = listen_on(chosen);
     int cause = errno;
     freeaddrinfo(places);
