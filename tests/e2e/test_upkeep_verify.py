@@ -115,7 +115,7 @@ def test_a_sample_is_repeatable_and_spread_out(cairn, clean):
         tamper.forge(cairn.db, key, FIRST_TAKE - 1, 32)
     found = damage(cairn, "--sample", 20000, "--seed", 1)
     assert len(set(tiles) & set(found)) > 0.8 * len(tiles)
-    few = ("--sample", 10, "--seed", 2)
+    few = ("--sample", 500, "--seed", 2)
     assert damage(cairn, *few) == damage(cairn, *few) != found
     assert "--sample" in cairn.error("verify", "--sample", 10, "--repair")
     assert "--sample" in cairn.error("verify", "--seed", 10)
