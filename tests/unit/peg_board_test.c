@@ -1,4 +1,6 @@
 /* Peg boards, and the notation of their holes and jumps. */
+#include <stdio.h>
+
 #include "core/base/array.h"
 #include "core/base/random.h"
 #include "core/peg/named.h"
@@ -171,6 +173,48 @@ static void what_is_written_is_read_back(void **state) {
     check_round_trip(&wide, peg_draw_position);
 }
 
+/* Changes, adds or drops one character, or cuts the text short. `text` has room for one more. */
+static void damage(uint64_t *seed, char *text) {
+    static const char marks[] = "xo._-10 \t\n\r/|[],#+a9\xe2\x94";
+    size_t length = strlen(text), at = random_below(seed, length + 1);
+    uint64_t kind = random_below(seed, 10);
+    if (kind < 3 || at == length)
+        memmove(text + at + 1, text + at, length - at + 1);
+    if (kind < 6 || at == length)
+        text[at] = marks[random_below(seed, sizeof marks - 1)];
+    else if (kind < 9)
+        memmove(text + at, text + at + 1, length - at);
+    else
+        text[at] = '\0';
+}
+
+static void damaged_drawings_are_read_or_refused_with_a_message(void **state) {
+    (void)state;
+    static const char *const names[] = {"position", "board", "finish", "moves"};
+    uint64_t seed = 3;
+    for (int round = 0; round < 6000; round++) {
+        const peg_named *named = &peg_named_boards[random_below(&seed, 9)];
+        peg_request request;
+        uint64_t start = peg_named_board(named, &request.problem.board);
+        buffer drawn = {0};
+        (round % 3 ? peg_draw_position : peg_write_position)(&drawn, &request.problem.board, start);
+        char text[512];
+        snprintf(text, sizeof text / 2, "%s", round % 4 == 3 ? "d2-d4,54-34" : (char *)drawn.data);
+        buffer_free(&drawn);
+        for (uint64_t changes = 1 + random_below(&seed, 8); changes > 0; changes--)
+            damage(&seed, text);
+        params given = {0};
+        cairn_error error = {""};
+        assert_ok(params_add(&given, names[round % 4], text, &error));
+        params_add(&given, "board", named->name, NULL); /* unless it is the damaged one */
+        cairn_status status = peg_request_read(&given, &request, &error);
+        if (status == CAIRN_OK)
+            assert_int_equal(request.problem.start & ~request.problem.board.all, 0);
+        else
+            require(status == CAIRN_BAD_INPUT && strlen(error.message) > 15, "for:\n%s", text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(named_boards_have_their_sizes),
@@ -179,6 +223,7 @@ int main(void) {
         cmocka_unit_test(each_illegal_jump_names_its_rule),
         cmocka_unit_test(lines_are_read_as_people_write_them),
         cmocka_unit_test(what_is_written_is_read_back),
+        cmocka_unit_test(damaged_drawings_are_read_or_refused_with_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
