@@ -110,7 +110,7 @@ const cli_command analyse_peg_command = {
     .summary = "find the jump at which a game of peg solitaire was lost",
     .details = "Goes over the jumps in --moves, with the tables or by search, and says for each\n"
                "whether it kept the win and which jumps would have.\n\n" CLI_PEG_POSITION_HELP "\n"
-               "  cairn analyse peg --finish d4 --moves d2-d4,d5-d3,d7-d5,b4-d4\n",
+               "  cairn analyse peg --finish d4 --moves d2-d4,d5-d3,d7-d5,b4-d4",
     .options = {cli_peg_options, OPTIONS},
     .run = run,
 };

@@ -23,7 +23,7 @@ const cli_command probe_peg_command = {
     .details = "Says whether the goal can be reached, which jumps keep the win, and a line. If no\n"
                "table covers the position, the exit status is 3.\n\n" CLI_PEG_POSITION_HELP "\n"
                "  cairn build peg --finish d4\n"
-               "  cairn probe peg --finish d4 --moves d2-d4,f3-d3\n",
+               "  cairn probe peg --finish d4 --moves d2-d4,f3-d3",
     .options = {cli_peg_options},
     .run = run,
 };

@@ -122,7 +122,7 @@ const cli_command solve_peg_command = {
                "searches.\n\n" CLI_PEG_POSITION_HELP "\n"
                "  cairn solve peg --finish d4\n"
                "  cairn solve peg --board french --fewest-pegs\n"
-               "  cairn solve peg --board triangle --all --pegs-left 8\n",
+               "  cairn solve peg --board triangle --all --pegs-left 8",
     .options = {cli_peg_options, OPTIONS},
     .run = run,
 };

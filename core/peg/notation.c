@@ -60,17 +60,24 @@ void peg_write_holes(buffer *out, const peg_board *board, uint64_t holes, const 
                       peg_hole_name(board, peg_first(left)).text);
 }
 
+/* Without printf, since a listing writes millions of lines. */
 void peg_write_line(buffer *out, const peg_board *board, const peg_line *line,
                     const char *separator) {
-    buffer_printf(out, "%s", "");
+    char text[PEG_MAX_HOLES * sizeof "-bl64"], *at = text;
     for (int i = 0; i < line->count; i++) {
         const peg_jump *jump = &board->jumps[line->jumps[i]];
-        if (i > 0 && jump->from == board->jumps[line->jumps[i - 1]].to)
-            buffer_printf(out, "-%s", peg_hole_name(board, jump->to).text);
-        else
-            buffer_printf(out, "%s%s", i > 0 ? separator : "",
-                          peg_jump_name(board, line->jumps[i]).text);
+        if (i == 0) {
+            at = put_hole(at, board, jump->from);
+        } else if (jump->from != board->jumps[line->jumps[i - 1]].to) {
+            buffer_append(out, text, at - text);
+            buffer_append(out, separator, strlen(separator));
+            at = put_hole(text, board, jump->from);
+        }
+        *at++ = '-';
+        at = put_hole(at, board, jump->to);
     }
+    *at = '\0';
+    buffer_printf(out, "%s", text);
 }
 
 /* A cell as the user named it. It may be off the board. */
