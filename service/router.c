@@ -180,6 +180,8 @@ static cairn_status open_router(router *server, const wire_endpoint *where, cair
     TRY(wire_context_open(&server->context, error));
     wire_endpoint endpoint = *where;
     endpoint.context = server->context;
+    endpoint.queue_limit = QUEUED_MESSAGES;
+    endpoint.max_frame = MAX_FRAME_BYTES;
     TRY(wire_listen(&endpoint, ZMQ_ROUTER, &server->socket, error));
     zmq_setsockopt(server->socket, ZMQ_RCVTIMEO, &(int){WAIT_MS}, sizeof(int));
     /* Drop a reply rather than wait for a peer that has gone, or has stopped reading. */

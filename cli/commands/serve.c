@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/keys.h"
 #include "cli/output.h"
 #include "cli/table_text.h"
 #include "core/answer/catalog.h"
@@ -60,17 +61,18 @@ static cairn_status start(const cli *call, servers *all, cairn_error *error) {
     http_settings http;
     TRY(read_settings(call, &shared, &http, error));
     http.address = address_of(call, "http", USUAL_HTTP);
-    const char *zmq = address_of(call, "zmq", USUAL_ZMQ);
-    if (!http.address && !zmq)
+    wire_endpoint zmq = {.address = address_of(call, "zmq", USUAL_ZMQ), .log = cli_logger(call)};
+    if (!http.address && !zmq.address)
         return FAIL(error, CAIRN_BAD_INPUT,
                     "with --http off and --zmq off there is nothing to serve");
+    TRY(cli_read_keys(call, &zmq, error));
+    if (zmq.address)
+        TRY(wire_endpoint_check(&zmq, true, error));
     TRY(service_open(&all->host, &shared, error));
     if (http.address)
         TRY(excuse(call, "http", "zmq", http_start(&all->host, &http, &all->http, error), error));
-    if (zmq)
-        TRY(excuse(call, "zmq", "http",
-                   router_start(&all->host, &(wire_endpoint){.address = zmq}, &all->zmq, error),
-                   error));
+    if (zmq.address)
+        TRY(excuse(call, "zmq", "http", router_start(&all->host, &zmq, &all->zmq, error), error));
     return CAIRN_OK;
 }
 
@@ -149,10 +151,10 @@ const cli_command serve_command = {
         "Ctrl-C stop the server cleanly. Port 0 takes any free port. /openapi.yaml describes the\n"
         "HTTP API, and schema/lookup.proto the ZeroMQ messages.\n\n"
         "A URL may have 8 KiB, a body or message 1 MiB, and a batch 1,000 queries or 50,000\n"
-        "positions for values alone.\n\n"
+        "positions for values alone. Keys are for ZeroMQ; HTTP answers whoever can reach it.\n\n"
         "  cairn serve\n"
         "  curl 'http://127.0.0.1:7480/v1/kalah?seeds=4&moves=3,6&time=1s'\n",
-    .options = {options},
+    .options = {options, cli_listen_key_options},
     .stops_itself = true,
     .run = run,
 };

@@ -10,6 +10,7 @@
 #define ORDER "South's pits, South's store, North's pits, North's store, all in sowing order"
 #define LITERAL_ORDER "<pits, South's store, North's store, South's pits, North's pits>"
 #define BLANKS " \t\r\n"
+#define QUOTES "\"'" /* from a CSV file, or a shell that keeps them: read as blanks */
 #define SEPARATORS ",;"
 #define GROUPERS "|/()[]{}"
 
@@ -38,7 +39,7 @@ static bool is_one_of(char c, const char *set) {
 static size_t blank_length(const char *text) {
     static const char *const wide[] = {"\u00a0", "\u2009", "\u202f", "\u3000", "\ufeff"};
     if ((unsigned char)*text < 0x80)
-        return *text == ' ' || is_one_of(*text, BLANKS);
+        return *text == ' ' || is_one_of(*text, BLANKS QUOTES);
     for (size_t i = 0; i < COUNT_OF(wide); i++)
         if (strncmp(text, wide[i], strlen(wide[i])) == 0)
             return strlen(wide[i]);
@@ -51,10 +52,16 @@ static const char *skip_blanks(const char *text) {
     return text;
 }
 
+/* A comment needs a blank after its '#', so that a spreadsheet's #N/A does not cut a position
+ * short. */
+static bool is_end(const char *text) {
+    return *text == '\0' || (*text == '#' && (text[1] == '\0' || blank_length(text + 1)));
+}
+
 static int word_length(const char *text) {
     int length = 0;
     while (is_digit(text[length]) || (text[length] && !blank_length(text + length) &&
-                                      !is_one_of(text[length], SEPARATORS GROUPERS "<>#")))
+                                      !is_one_of(text[length], SEPARATORS GROUPERS "<>")))
         length++;
     return length;
 }
@@ -117,7 +124,7 @@ static cairn_status read_words(const char **text, reading *out, cairn_error *err
     bool opens_group = true;
     int separators = 0;
     const char *at = skip_blanks(*text);
-    for (; *at && *at != '#' && *at != '>'; at = skip_blanks(at)) {
+    for (; !is_end(at) && *at != '>'; at = skip_blanks(at)) {
         int length = MAX(word_length(at), 1);
         if (!is_digit(*at) && is_one_of(*at, SEPARATORS)) {
             separators++;
@@ -185,7 +192,7 @@ static cairn_status read_literal(const params *given, kalah_rules rules, const c
     reading in;
     TRY(read_words(&text, &in, error));
     const char *rest = *text == '>' ? skip_blanks(text + 1) : NULL;
-    if (!rest || (*rest && *rest != '#') || in.side >= 0 || in.group_count != 1)
+    if (!rest || !is_end(rest) || in.side >= 0 || in.group_count != 1)
         return FAIL(error, CAIRN_BAD_INPUT,
                     "a Kalah Game Protocol literal is " LITERAL_ORDER
                     " and nothing more; South moves");

@@ -76,7 +76,7 @@ class Server:
 
     def __init__(self, cairn, *options):
         self.cairn = cairn
-        addresses = ["--http", "127.0.0.1:0", "--zmq", "tcp://127.0.0.1:*"]
+        addresses = ["--http", "127.0.0.1:0", "--zmq", "tcp://127.0.0.1:0"]
         self.process = cairn.start("serve", "--json", *addresses, *options)
         ready = json.loads(self.process.stdout.readline())
         self.url, self.zmq_address = ready["http"], ready["zmq"]

@@ -180,7 +180,7 @@ def test_a_damaged_block_is_an_error_and_never_a_wrong_move(cairn):
     ],
 )
 def test_bad_options_are_refused(cairn, options, cause):
-    addresses = {"--http": "127.0.0.1:0", "--zmq": "tcp://127.0.0.1:*"}
+    addresses = {"--http": "127.0.0.1:0", "--zmq": "tcp://127.0.0.1:0"}
     given = {**addresses, **dict(zip(options[::2], options[1::2]))}
     assert cause in cairn.error("serve", *[word for pair in given.items() for word in pair])
 

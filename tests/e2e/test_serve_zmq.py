@@ -1,5 +1,6 @@
 """`cairn serve` over ZeroMQ, with pyzmq and Google's protobuf as the client."""
 
+import itertools
 import os
 import random
 import subprocess
@@ -10,7 +11,7 @@ import zmq
 
 from harness import PATIENCE, ROOT
 from kalah_oracle import Oracle
-from serving import COVERED, compile_messages, messages, request_of, server_with_tables
+from serving import COVERED, Server, compile_messages, messages, request_of, server_with_tables
 
 BAD_INPUT, NOT_IN_DATABASE = 2, 3
 
@@ -135,6 +136,37 @@ def test_a_client_that_leaves_during_its_search_harms_nobody(server):
         leaver.send(request_of(queries=[dict(game="kalah", seeds=12, time="50ms")]))
     found = server.ask(queries=[dict(game="kalah", seeds=2, time="1h")]).results[0].kalah
     assert (found.value, found.exact) == (6, True)
+
+
+def test_a_peer_that_sends_far_too_much_is_cut_off(server):
+    with server.socket() as flooder, flooder.get_monitor_socket(zmq.EVENT_DISCONNECTED) as events:
+        flooder.send(bytes(5 << 20))
+        assert events.poll(PATIENCE * 1000)
+        flooder.disable_monitor()
+    assert server.ask(id=7).id == 7
+
+
+def test_keys_admit_only_the_allowed(cairn):
+    made = {name: cairn.json("keygen", cairn.folder / name) for name in ("head", "bot", "other")}
+    assert "--key" in cairn.error("serve", "--http", "off", "--zmq", "tcp://0.0.0.0:0")
+
+    def curve(name):
+        secret = (cairn.folder / f"{name}.key").read_text().split("cairn-secret ")[1].split()[0]
+        return dict(
+            curve_secretkey=secret.encode(),
+            curve_publickey=made[name]["public_key"].encode(),
+            curve_serverkey=made["head"]["public_key"].encode(),
+        )
+
+    keys = ["--key", made["head"]["key_file"], "--allow", made["bot"]["public_file"]]
+    with Server(cairn, *keys) as keyed:
+        with keyed.socket(**curve("other")) as stranger:
+            stranger.send(request_of(id=1))
+            assert "not on the allow-list" in "".join(itertools.islice(keyed.process.stderr, 2))
+        with keyed.socket(**curve("bot")) as bot:
+            bot.send(request_of(id=2))
+            assert bot.recv() == messages().LookupReply(id=2).SerializeToString()
+        assert keyed.metric("cairn_requests_total", protocol="zmq", code="ok") == 1
 
 
 def test_the_python_example(server, tmp_path):
