@@ -1,0 +1,61 @@
+"""Kalah solves across workers, and across their deaths."""
+
+import json
+
+import pytest
+
+from harness import SANITIZED, wait_until
+
+SOLVE = ["solve", "kalah", "--seeds", 3, "--stones", 6, "--stats"]
+
+
+def start_coordinator(cairn):
+    process = cairn.start("--json", "coordinator", "--listen", "tcp://127.0.0.1:*", "--lease", "1s")
+    return process, json.loads(process.stdout.readline())["listening"]
+
+
+def start_worker(cairn, address, *more):
+    return cairn.start("worker", "--connect", address, "--threads", 1, "--quiet", *more)
+
+
+def book_size(cairn):
+    """Counted in the file itself, so that no second LMDB disturbs the writer's locks."""
+    return (cairn.db / "data.mdb").read_bytes().count(b"kalah/book-")
+
+
+@pytest.mark.parametrize("elsewhere", [False, True], ids=["one host", "fetching the table"])
+def test_workers_share_a_solve_though_one_is_killed(cairn, elsewhere):
+    _, address = start_coordinator(cairn)
+    store = ["--db", cairn.folder / "store"] if elsewhere else []
+    workers = [start_worker(cairn, address, *store) for _ in range(3)]
+    client = cairn.start("--json", *SOLVE, "--connect", address)
+    wait_until(lambda: book_size(cairn) > 0)
+    workers[0].kill()
+    answer = json.loads(client.communicate()[0])
+    assert (answer["value"], answer["exact"]) == (2, True)
+    assert answer.pop("stats")["probes"] > 0
+    assert cairn.json("probe", "kalah", "--seeds", 3) == answer
+
+
+def test_a_time_limit_holds_for_a_cluster_too(cairn):
+    _, address = start_coordinator(cairn)
+    start_worker(cairn, address)
+    answer = cairn.json(
+        "solve", "kalah", "--seeds", 6, "--stones", 4, "--time", "500ms", "--connect", address
+    )
+    assert not answer["exact"] and answer["lower"] <= answer["value"] <= answer["upper"]
+    assert "leave out --connect" in cairn.error(*SOLVE, "--depth", 3, "--connect", address)
+
+
+@pytest.mark.skipif(SANITIZED, reason="a solve that is long enough would take minutes")
+def test_a_killed_solve_resumes(cairn):
+    words = ["solve", "kalah", "--seeds", 4, "--moves", 3, "--stones", 18, "--stats"]
+    words += ["--threads", 1]
+    whole = cairn.json(*words, "--db", cairn.folder / "other")
+    process = cairn.start(*words)
+    wait_until(lambda: (cairn.db / "data.mdb").exists() and book_size(cairn) >= 4)
+    process.kill()
+    process.wait()
+    rest = cairn.json(*words)
+    assert (rest["value"], rest["exact"]) == (8, True)
+    assert rest["stats"]["nodes"] < whole["stats"]["nodes"]
