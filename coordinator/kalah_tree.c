@@ -53,6 +53,7 @@ void kalah_tree_free(kalah_tree *tree) {
     if (tree->root)
         drop(tree, &tree->root);
     free(tree->running.items);
+    free(tree->notes);
 }
 
 static cairn_status prune_siblings(kalah_tree *tree, kalah_node **link, cairn_error *error) {
@@ -109,6 +110,7 @@ cairn_status kalah_tree_split(kalah_tree *tree, kalah_node *leaf, cairn_error *e
         if (!kalah_bounds_decide(survey.takes[i], leaf->test.target))
             options[count++] = (kalah_option){.move = survey.moves[i]};
     kalah_guide guide = guide_of(tree);
+    guide.notes = tree->notes = tree->notes ? tree->notes : calloc(1, sizeof *tree->notes);
     kalah_guide_order(&guide, leaf->test, leaf->forecast, options, count);
 
     for (const kalah_option *option = options + count; option-- > options;) {

@@ -26,6 +26,7 @@ typedef struct {
 
     kalah_node *root; /* NULL once the test is decided */
     ARRAY(kalah_node *) running;
+    kalah_guide_notes *notes; /* made when first needed */
 } kalah_tree;
 
 cairn_status kalah_tree_plant(kalah_tree *tree, kalah_test test, cairn_error *error);

@@ -142,6 +142,25 @@ static kalah_forecast look_ahead(lookout *look, kalah_test test, int depth) {
     return kalah_guide_combine(options, count);
 }
 
+/* | check: 32 | odds: 16 | cost: 16 |   A wrong match can only spoil the order of some moves. */
+static kalah_forecast look_ahead_once(lookout *look, kalah_test test, int depth) {
+    kalah_guide_notes *notes = look->guide->notes;
+    if (!notes || depth < 2)
+        return look_ahead(look, test, depth);
+    uint64_t hash =
+        mix64(kalah_position_hash(test.position) + (test.target << 8) + look->guide->table_stones);
+    _Atomic uint64_t *place = &notes->entries[depth - 2][hash % COUNT_OF(notes->entries[0])];
+    uint64_t note = atomic_load_explicit(place, memory_order_relaxed);
+    if (note >> 32 == hash >> 32)
+        return (kalah_forecast){(int16_t)(note >> 16), (int16_t)note};
+    kalah_forecast found = look_ahead(look, test, depth);
+    found.odds = MIN(MAX(found.odds, -KALAH_CERTAIN), KALAH_CERTAIN);
+    found.cost = MIN(found.cost, KALAH_CERTAIN);
+    note = hash >> 32 << 32 | (uint64_t)(uint16_t)found.odds << 16 | (uint16_t)found.cost;
+    atomic_store_explicit(place, note, memory_order_relaxed);
+    return found;
+}
+
 /* Looks ahead after the options that are likely to be tried, or that might deserve to be. */
 static void refine(lookout *look, kalah_test test, kalah_option *options, int count, int depth) {
     sort_by_price(options, count);
@@ -151,7 +170,7 @@ static void refine(lookout *look, kalah_test test, kalah_option *options, int co
             break;
         kalah_test next = kalah_test_after(&option->move, stones, test.target);
         if (kalah_stones(next.position) > look->guide->table_stones)
-            option->forecast = kalah_forecast_across(&option->move, look_ahead(look, next, depth));
+            option->forecast = kalah_forecast_across(&option->move, look_ahead_once(look, next, depth));
         reached += log_chance(-option->forecast.odds);
         best = MIN(best, price(option));
     }

@@ -6,6 +6,8 @@
 #ifndef CORE_KALAH_SEARCH_GUIDE_H
 #define CORE_KALAH_SEARCH_GUIDE_H
 
+#include <stdatomic.h>
+
 #include "core/kalah/search/bounds.h"
 #include "core/kalah/search/estimator.h"
 
@@ -21,11 +23,17 @@ typedef struct {
     int cost; /* in nodes */
 } kalah_forecast;
 
+/* Forecasts by look-ahead, kept by depth for any thread that comes the same way. Starts zeroed. */
+typedef struct {
+    _Atomic uint64_t entries[KALAH_DEEPEST_LOOK - 1][1 << 13];
+} kalah_guide_notes;
+
 typedef struct {
     kalah_estimator estimator;
     const net *weights;
     int table_stones; /* where proofs end */
     int deepest;      /* the most plies that it looks ahead */
+    kalah_guide_notes *notes; /* optional; for one rule set */
 } kalah_guide;
 
 /* A move that has to be searched. */

@@ -72,6 +72,7 @@ cairn_status kalah_prove(kalah_prover *prover, kalah_test test, int threads,
                            .alone = threads == 1,
                            .guide = kalah_fitted_guide(&prover->rules, prover->table_stones),
                            .nodes = proof->stats.nodes};
+        team.guide.notes = &prover->notes;
         if (watcher->hurried)
             team.guide.deepest = HURRIED_LOOK;
         TRY(run_team(&team, test, threads, proof, error));

@@ -22,6 +22,7 @@ struct kalah_prover {
     const kalah_table *table;
     int table_stones;
     kalah_memo memo;
+    kalah_guide_notes notes;
     _Atomic uint32_t marks[TEAM_MARKS];
     _Atomic uint64_t entries; /* put in the memo, by all its tests */
 };
