@@ -67,32 +67,47 @@ static inline bool list_moves(kalah_searcher *searcher, node *at) {
     return false;
 }
 
-/* Looks every move up before searching any, with all the cache misses under way together. Leaves
- * the undecided ones in `open`. True if one succeeds. */
+static inline verdict judge_by_table(kalah_searcher *searcher, node *at, int index,
+                                     kalah_table_entry entry) {
+    int take = 0;
+    searcher->stats.probes++;
+    searcher->status =
+        kalah_table_read(searcher->team->prover->table, entry, &take, &searcher->error);
+    if (searcher->status == CAIRN_OK)
+        return judge(searcher, at, &at->moves[index], (kalah_bounds){take, take});
+    searcher->unwind_to = -1;
+    return UNDECIDED;
+}
+
+/* Starts every move's cache miss, back to back so that their page walks overlap too. */
+static inline void locate_moves(const kalah_prover *prover, node *at, int into_table,
+                                kalah_table_entry *entries) {
+    kalah_position covered[KALAH_MAX_PITS];
+    size_t count = 0;
+    for (int i = 0; i < at->count; i++) {
+        if (at->moves[i].gain >= into_table)
+            covered[count++] = at->moves[i].next;
+        else
+            at->slots[i] = kalah_memo_locate(&prover->memo, at->moves[i].next);
+    }
+    if (count > 0)
+        kalah_table_locate_all(prover->table, covered, count, entries);
+    for (int i = 0; i < at->count; i++)
+        if (at->moves[i].gain < into_table)
+            __builtin_prefetch(at->slots[i].bucket);
+}
+
+/* Looks every move up before searching any, and leaves the undecided ones in `open`. True if one
+ * succeeds. */
 static inline bool look_moves_up(kalah_searcher *searcher, node *at) {
     const kalah_prover *prover = searcher->team->prover;
     int into_table = at->stones - prover->table_stones; /* the gain that it takes */
     kalah_table_entry entries[KALAH_MAX_PITS];
-    for (int i = 0; i < at->count; i++) {
-        if (at->moves[i].gain >= into_table)
-            entries[i] = kalah_table_locate(prover->table, at->moves[i].next);
-        else
-            at->slots[i] = kalah_memo_locate(&prover->memo, at->moves[i].next);
-    }
-    for (int i = 0; i < at->count; i++) {
-        verdict found;
-        if (at->moves[i].gain >= into_table) {
-            int take = 0;
-            searcher->stats.probes++;
-            searcher->status = kalah_table_read(prover->table, entries[i], &take, &searcher->error);
-            if (searcher->status != CAIRN_OK) {
-                searcher->unwind_to = -1;
-                return false;
-            }
-            found = judge(searcher, at, &at->moves[i], (kalah_bounds){take, take});
-        } else {
-            found = judge_by_memo(searcher, at, i);
-        }
+    locate_moves(prover, at, into_table, entries);
+    for (int i = 0, read = 0; i < at->count && searcher->status == CAIRN_OK; i++) {
+        verdict found = at->moves[i].gain >= into_table
+                            ? judge_by_table(searcher, at, i, entries[read++])
+                            : judge_by_memo(searcher, at, i);
         if (found == REACHES)
             return true;
         if (found == UNDECIDED)

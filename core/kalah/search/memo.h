@@ -62,14 +62,12 @@ static inline uint64_t kalah_memo_rank(const kalah_memo *memo, kalah_position po
     return rank;
 }
 
-/* Also prefetches the bucket. */
 static inline kalah_memo_slot kalah_memo_locate(const kalah_memo *memo, kalah_position position) {
     if (kalah_stones(position) > memo->max_stones)
         return (kalah_memo_slot){0};
     uint64_t rank = kalah_memo_rank(memo, position);
     uint64_t tag = rank & (((uint64_t)1 << MEMO_TAG_BITS) - 1);
     uint64_t index = (kalah_memo_scatter(tag) + (rank >> MEMO_TAG_BITS)) & (memo->count - 1);
-    __builtin_prefetch(&memo->buckets[index]);
     return (kalah_memo_slot){&memo->buckets[index], tag};
 }
 
