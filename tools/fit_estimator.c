@@ -30,9 +30,8 @@ static int look_ahead(const kalah_estimator *estimator, kalah_position position,
     if (depth == 0)
         return kalah_estimate(estimator, position);
     int best = -1, all = kalah_stones(position) * KALAH_FINE, unused;
-    for (int pit = estimator->rules.pits - 1; pit >= 0 && best < enough; pit--) {
-        if (!kalah_row_pit(position.mover, pit))
-            continue;
+    for (uint64_t left = kalah_legal_pits(position.mover); left && best < enough;) {
+        int pit = kalah_next_pit(&left);
         kalah_move move = kalah_play_fast(&estimator->rules, position, pit);
         int next =
             look_ahead(estimator, move.next, depth - 1, move.again ? INT_MAX : all - best, &unused);

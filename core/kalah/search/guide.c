@@ -11,7 +11,7 @@ enum {
     LEAST_DOUBT = 20,
 
     /* A test that costs this much is worth a ply of look-ahead, and each further step another. */
-    FIRST_LOOK_AHEAD = 9 * KALAH_BIT / 2,
+    FIRST_LOOK_AHEAD = 4 * KALAH_BIT,
     NEXT_LOOK_AHEAD = 13 * KALAH_BIT / 8,
     /* It passes over a move that is reached this rarely, unless its price rivals the best. */
     SELDOM_REACHED = 2 * KALAH_BIT,
@@ -170,7 +170,8 @@ static void refine(lookout *look, kalah_test test, kalah_option *options, int co
             break;
         kalah_test next = kalah_test_after(&option->move, stones, test.target);
         if (kalah_stones(next.position) > look->guide->table_stones)
-            option->forecast = kalah_forecast_across(&option->move, look_ahead_once(look, next, depth));
+            option->forecast =
+                kalah_forecast_across(&option->move, look_ahead_once(look, next, depth));
         reached += log_chance(-option->forecast.odds);
         best = MIN(best, price(option));
     }

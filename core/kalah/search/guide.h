@@ -31,8 +31,8 @@ typedef struct {
 typedef struct {
     kalah_estimator estimator;
     const net *weights;
-    int table_stones; /* where proofs end */
-    int deepest;      /* the most plies that it looks ahead */
+    int table_stones;         /* where proofs end */
+    int deepest;              /* the most plies that it looks ahead */
     kalah_guide_notes *notes; /* optional; for one rule set */
 } kalah_guide;
 

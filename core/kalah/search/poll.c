@@ -46,13 +46,13 @@ static cairn_status recall_around(kalah_searcher *searcher, const kalah_frame *f
 static bool must_leave(kalah_searcher *searcher) {
     kalah_team *team = searcher->team;
     const kalah_watcher *watcher = team->watcher;
-    uint64_t nodes = team->nodes += searcher->stats.nodes - searcher->polled;
-    uint64_t entries = team->prover->entries += searcher->entries;
+    team->nodes += searcher->stats.nodes - searcher->polled;
+    team->prover->entries += searcher->entries;
     searcher->polled = searcher->stats.nodes;
     searcher->entries = 0;
-    if (watcher->should_stop && watcher->should_stop(watcher->context, nodes))
+    if (watcher->should_stop && watcher->should_stop(watcher->context, team->nodes))
         team->stopped = team->leave = true;
-    else if (entries >= kalah_memo_room(&team->prover->memo))
+    else if (team->prover->entries >= kalah_memo_room(&team->prover->memo))
         team->leave = true;
     return team->leave;
 }
