@@ -21,6 +21,12 @@ void edits_put(upkeep_edits *edits, const char *key, buffer *payload) {
     *payload = (buffer){0};
 }
 
+void edits_put_sealed(upkeep_edits *edits, const char *key, bytes sealed) {
+    buffer copy = {0};
+    buffer_append(&copy, sealed.data, sealed.size);
+    add(edits, key, copy);
+}
+
 void edits_delete(upkeep_edits *edits, const char *key) {
     add(edits, key, (buffer){0});
 }
@@ -35,17 +41,6 @@ static cairn_status delete_one(void *edits, const char *key, bytes sealed, cairn
 cairn_status edits_delete_all(upkeep_edits *edits, db_snapshot *snapshot, const char *prefix,
                               cairn_error *error) {
     return db_scan(snapshot, prefix, delete_one, edits, error);
-}
-
-cairn_status edits_copy(upkeep_edits *edits, db_snapshot *source, const char *key, uint64_t *size,
-                        cairn_error *error) {
-    bytes sealed;
-    TRY(db_get_sealed(source, key, &sealed, error));
-    buffer copy = {0};
-    buffer_append(&copy, sealed.data, sealed.size);
-    add(edits, key, copy);
-    *size += sealed.size;
-    return CAIRN_OK;
 }
 
 cairn_status edits_commit(upkeep_edits *edits, cairn_error *error) {

@@ -20,13 +20,11 @@ typedef struct {
 
 /* Seals the payload, and takes it over. */
 void edits_put(upkeep_edits *edits, const char *key, buffer *payload);
+void edits_put_sealed(upkeep_edits *edits, const char *key, bytes sealed);
 void edits_delete(upkeep_edits *edits, const char *key);
 /* Deletes every key of `snapshot` that starts with `prefix`. */
 cairn_status edits_delete_all(upkeep_edits *edits, db_snapshot *snapshot, const char *prefix,
                               cairn_error *error);
-/* Puts another database's block, and adds its size to `*size`. */
-cairn_status edits_copy(upkeep_edits *edits, db_snapshot *source, const char *key, uint64_t *size,
-                        cairn_error *error);
 
 cairn_status edits_commit(upkeep_edits *edits, cairn_error *error);
 /* Commits if enough has gathered. Call it where the database would be sound. */

@@ -1,0 +1,67 @@
+/* cairn merge */
+#include "core/upkeep/merge.h"
+#include "cli/output.h"
+#include "cli/upkeep_progress.h"
+#include "core/base/machine.h"
+#include "core/base/units.h"
+#include "core/upkeep/blocks.h"
+
+static cairn_status report(const cli *call, const upkeep_gain *gain, cairn_error *error) {
+    double seconds = machine_seconds() - call->started;
+    if (call->json)
+        return cli_print_json(json_pack("{sI sI sI sf}", "tables", (json_int_t)gain->tables,
+                                        "bounds", (json_int_t)gain->bounds, "bytes",
+                                        (json_int_t)gain->bytes, "seconds", seconds),
+                              error);
+    if (gain->tables == 0 && gain->bounds == 0)
+        printf("%s agrees with %s, and adds nothing.\n", call->operand, call->db_path);
+    else
+        printf("Merged %s in %s.\n  Tables added or extended: %s (%s)\n"
+               "  Search bounds added or narrowed: %s\n",
+               call->operand, units_seconds(seconds).text, units_count(gain->tables).text,
+               units_size(gain->bytes).text, units_count(gain->bounds).text);
+    return CAIRN_OK;
+}
+
+static cairn_status merge_from(const cli *call, db *other, cairn_error *error) {
+    if (upkeep_is_at(other, call->db_path))
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "%s is the database itself; give another, or another --db", call->operand);
+    db *database;
+    TRY(db_open(call->db_path, DB_WRITE, &database, error));
+    upkeep_progress progress;
+    upkeep_progress_begin(&progress, call);
+    upkeep_gain gain;
+    cairn_status status =
+        upkeep_merge(database, other, call->threads, &progress.watch, &gain, error);
+    progress_clear(&progress.bar);
+    db_close(database);
+    return status == CAIRN_OK ? report(call, &gain, error) : status;
+}
+
+static cairn_status run(const cli *call, cairn_error *error) {
+    if (!call->operand)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "say which database, as in `cairn merge /backup/cairn`");
+    if (!db_exists(call->operand))
+        return FAIL(error, CAIRN_BAD_INPUT, "there is no database in the folder '%s'",
+                    call->operand);
+    db *other;
+    TRY(db_open(call->operand, DB_READ, &other, error));
+    cairn_status status = merge_from(call, other, error);
+    db_close(other);
+    return status;
+}
+
+const cli_command merge_command = {
+    .verb = "merge",
+    .operand = "OTHER_DB",
+    .summary = "read another database into this one",
+    .details =
+        "Adds the tables and search bounds of OTHER_DB to --db; OTHER_DB is only read. If\n"
+        "either is damaged, or they disagree about anything that both hold, nothing changes\n"
+        "and the exit status is 4.\n\n"
+        "  cairn merge /backup/cairn",
+    .stops_itself = true,
+    .run = run,
+};
