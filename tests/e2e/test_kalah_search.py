@@ -84,7 +84,7 @@ def test_a_limit_gives_estimates_and_true_bounds(cairn, limit):
     assert answer["lower"] <= answer["value"] == answer["moves"][0]["value"] <= answer["upper"]
     assert all(move["value"] is not None for move in answer["moves"])
     assert answer["line"][0] == answer["best"]
-    assert limit[0] != "--nodes" or 20000 <= answer["stats"]["nodes"] < 22000
+    assert limit[0] != "--nodes" or 20000 <= answer["stats"]["nodes"] < 30000
     assert limit[0] != "--depth" or answer["stats"]["depth"] == 6
     assert not cairn.db.exists()
 

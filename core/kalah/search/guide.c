@@ -192,7 +192,7 @@ int kalah_guide_order(const kalah_guide *guide, kalah_test test, kalah_forecast 
         return 0;
     lookout look = {guide, 0};
     int depth = 1 + (stake - FIRST_LOOK_AHEAD) / NEXT_LOOK_AHEAD;
-    refine(&look, test, options, count, MIN(depth, guide->deepest));
+    refine(&look, test, options, count, MIN(depth, KALAH_DEEPEST_LOOK));
     sort_by_price(options, count);
     return look.nodes;
 }

@@ -15,7 +15,8 @@ enum {
     KALAH_BIT = NET_ONE, /* forecasts are logarithms to base 2, in these parts */
     KALAH_CERTAIN = 64 * KALAH_BIT,
     KALAH_COST_UNIT = 4, /* the bits of an output of 1 */
-    KALAH_DEEPEST_LOOK = 9,
+    KALAH_DEEPEST_LOOK =
+        6, /* plies; more gain little, and keep other threads and workers waiting */
 };
 
 typedef struct {
@@ -32,7 +33,6 @@ typedef struct {
     kalah_estimator estimator;
     const net *weights;
     int table_stones;         /* where proofs end */
-    int deepest;              /* the most plies that it looks ahead */
     kalah_guide_notes *notes; /* optional; for one rule set */
 } kalah_guide;
 

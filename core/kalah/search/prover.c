@@ -5,10 +5,6 @@
 #include "core/kalah/search/team.h"
 #include "core/kalah/search/weights.h"
 
-enum {
-    HURRIED_LOOK = 5 /* plies; well under a millisecond */
-};
-
 cairn_status kalah_prover_new(const kalah_rules *rules, uint64_t memory, kalah_prover **prover,
                               cairn_error *error) {
     kalah_prover *made = *prover = calloc(1, sizeof *made);
@@ -73,8 +69,6 @@ cairn_status kalah_prove(kalah_prover *prover, kalah_test test, int threads,
                            .guide = kalah_fitted_guide(&prover->rules, prover->table_stones),
                            .nodes = proof->stats.nodes};
         team.guide.notes = &prover->notes;
-        if (watcher->hurried)
-            team.guide.deepest = HURRIED_LOOK;
         TRY(run_team(&team, test, threads, proof, error));
         stopped = team.stopped;
     }

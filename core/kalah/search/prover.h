@@ -30,9 +30,8 @@ typedef struct {
 /* How a search meets the world. Each function is optional, and is called from all its threads. */
 typedef struct {
     void *context;
-    /* Asked every few hundred nodes, with the number searched so far. */
+    /* Asked every millisecond or so, with the number searched so far. */
     bool (*should_stop)(void *context, uint64_t nodes);
-    bool hurried; /* it must be asked every millisecond, even if that makes for a larger proof */
     /* Hears of every test that took at least `costly` nodes. */
     void (*record)(void *context, const kalah_finding *finding);
     uint64_t costly;

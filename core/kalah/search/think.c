@@ -13,7 +13,7 @@ enum {
     MOST_HINT_MEMORY = 8 << 20,
     FAR_OFF_BITS = 6,    /* a test that needs this much more than a turn is far off ... */
     FAR_OFF_SHARE = 8,   /* ... and gets only this fraction of one */
-    LONG_TURN = 1 << 16, /* nodes; a shorter one is hurried, and has one thread */
+    LONG_TURN = 1 << 16, /* nodes; a shorter one has one thread */
 };
 
 struct kalah_thinker {
@@ -165,15 +165,14 @@ static cairn_status take_proving_turn(thought *now, uint64_t nodes, cairn_error 
         now->turn = is_far_off(sitting->ledger, test, nodes) ? nodes / FAR_OFF_SHARE : nodes;
         const kalah_watcher watcher = {.context = now,
                                        .should_stop = prover_must_stop,
-                                       .hurried = now->turn < LONG_TURN,
                                        .record = record,
                                        .costly = sitting->trace_finding ? 0 : KALAH_BOOK_NODES,
                                        .recall = recall};
+        int threads = now->turn < LONG_TURN ? 1 : MAX(sitting->threads, 1);
         kalah_proof proof;
         cairn_error failure;
         cairn_status status =
-            kalah_prove(now->thinker->prover, test, watcher.hurried ? 1 : MAX(sitting->threads, 1),
-                        &watcher, &proof, &failure);
+            kalah_prove(now->thinker->prover, test, threads, &watcher, &proof, &failure);
         TRY(status == CAIRN_OK ? now->status : FAIL(error, status, "%s", failure.message));
         kalah_stats_add(&now->proving, &proof.stats);
         TRY(kalah_goal_learn(sitting->ledger, test, &proof, error));

@@ -21,5 +21,5 @@ kalah_estimator kalah_fitted_estimator(const kalah_rules *rules) {
 
 kalah_guide kalah_fitted_guide(const kalah_rules *rules, int table_stones) {
     return (kalah_guide){kalah_fitted_estimator(rules), fitted[rules->pits].guide,
-                         MAX(table_stones, 0), KALAH_DEEPEST_LOOK, NULL};
+                         MAX(table_stones, 0), NULL};
 }
