@@ -56,6 +56,9 @@ int main(int count, char **words) {
         status = run(&arguments, &error);
     if (status != CAIRN_OK && error.message[0])
         cli_print_error(&arguments.call, status, &error, 0);
+    if (status == CAIRN_DAMAGED && arguments.verb && !strstr(error.message, "cairn verify") &&
+        strcmp(arguments.verb, "verify") != 0 && strcmp(arguments.verb, "merge") != 0)
+        cli_note(&arguments.call, "`cairn verify --repair` recomputes damaged blocks");
     cli_arguments_free(&arguments);
     return exit_status(status);
 }

@@ -7,7 +7,7 @@ BUILD_PACKAGES += $(firstword $(CC)):gcc stdio.h:libc6-dev protoc-c:protobuf-c-c
     microhttpd.h:libmicrohttpd-dev glpk.h:libglpk-dev curses.h:libncurses-dev
 TEST_PACKAGES += cmocka.h:libcmocka-dev protoc:protobuf-compiler pytest.py:python3-pytest \
     xdist.py:python3-pytest-xdist zmq.py:python3-zmq google.protobuf.py:python3-protobuf \
-    lmdb.py:python3-lmdb xxhash.py:python3-xxhash
+    lmdb.py:python3-lmdb pyte.py:python3-pyte xxhash.py:python3-xxhash
 LINT_PACKAGES += clang-format:clang-format clang-tidy:clang-tidy libomp-dev shellcheck:shellcheck \
     flake8.py:python3-flake8 git:git
 
