@@ -101,7 +101,10 @@ uint64_t machine_identity(void) {
 }
 
 void machine_will_read(const void *block, size_t size) {
-    enum { SMALL = 64 << 10, REQUEST = 128 << 10 }; /* the kernel may cut a larger request short */
+    enum {
+        SMALL = 64 << 10,
+        REQUEST = 128 << 10
+    }; /* the kernel may cut a larger request short */
     if (size < SMALL)
         return;
     size_t page = (size_t)sysconf(_SC_PAGESIZE), before = (uintptr_t)block % page;

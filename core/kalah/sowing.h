@@ -15,8 +15,14 @@ typedef struct {
 
 /* One stone in each of the first `count` pits. */
 static inline kalah_row kalah_ones(int count) {
-    static const kalah_row ones[] = {0,          0x01,         0x0101,         0x010101,
-                                     0x01010101, 0x0101010101, 0x010101010101, 0x01010101010101,
+    static const kalah_row ones[] = {0,
+                                     0x01,
+                                     0x0101,
+                                     0x010101,
+                                     0x01010101,
+                                     0x0101010101,
+                                     0x010101010101,
+                                     0x01010101010101,
                                      0x0101010101010101};
     return ones[count];
 }

@@ -100,7 +100,10 @@ def test_a_stopped_build_can_be_probed_and_resumed(cairn, stop):
     assert running.wait() == (-stop if stop == signal.SIGKILL else 128 + stop)
     assert not tables(cairn)[0]["complete"]
     assert build(cairn, *SLOW)["jobs"] < clean["jobs"]
-    assert tables(cairn)[0]["layers"][:25] == tables(cairn, "--db", cairn.folder / "clean")[0]["layers"]
+    assert (
+        tables(cairn)[0]["layers"][:25]
+        == tables(cairn, "--db", cairn.folder / "clean")[0]["layers"]
+    )
 
 
 def test_a_write_that_fails_stops_cleanly_and_resumes(cairn):
@@ -127,8 +130,16 @@ def test_a_dry_run_forecasts_and_writes_nothing(cairn):
 def test_progress_is_a_bar_on_a_terminal(cairn):
     ours, theirs = pty.openpty()
     running = cairn.start(
-        "build", "kalah", "--pits", 4, "--stones", 36, "--band-rows", 40,
-        stderr=theirs, env=cairn.env | {"TERM": "xterm"},
+        "build",
+        "kalah",
+        "--pits",
+        4,
+        "--stones",
+        36,
+        "--band-rows",
+        40,
+        stderr=theirs,
+        env=cairn.env | {"TERM": "xterm"},
     )
     os.close(theirs)
     shown = b""
@@ -233,6 +244,11 @@ def test_info_creates_nothing_and_finds_the_default_database(cairn):
 def test_the_benchmark_leaves_the_users_database_alone(cairn):
     words = ("bench", "kalah-table", "--stones", 11, "--threads", "1,2", "--repeats", 1)
     results = cairn.json_lines(*words)
-    assert {result["name"].split()[0] for result in results} == {"reference", "kernel", "build", "warm"}
+    assert {result["name"].split()[0] for result in results} == {
+        "reference",
+        "kernel",
+        "build",
+        "warm",
+    }
     assert all(result["rate"] > 0 for result in results), json.dumps(results)
     assert not cairn.db.exists() and not os.listdir(cairn.folder / "tmp")

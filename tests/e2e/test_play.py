@@ -38,7 +38,9 @@ def test_perfect_play_gives_nothing_away_and_its_forecast_holds(cairn):
 
 def beginner_wins(cairn, level, seed):
     """A beginner takes an extra turn where there is one, and else sows the last pit with stones."""
-    game = cairn.start("play", "kalah", "--level", level, "--random-seed", seed, stdin=-1, text=False)
+    game = cairn.start(
+        "play", "kalah", "--level", level, "--random-seed", seed, stdin=-1, text=False
+    )
     seen = b""
     while b"Game over" not in seen:
         seen += os.read(game.stdout.fileno(), 1 << 16)
@@ -60,7 +62,13 @@ def test_a_beginner_can_beat_level_1_but_not_level_60(cairn):
 def test_kalah_hints_undoes_refuses_and_plays_again(cairn):
     typed = ["undo", "9", "what", "hint", "2", "2", "undo", "1", "new", "2", "quit"]
     output = play(cairn, typed, "kalah", "--pits", 3, "--seeds", 2, "--capture", "empty")
-    for said in ("nothing to undo", "You cannot", "Give a pit from 1 to 3", "Hint: pit", "Took back"):
+    for said in (
+        "nothing to undo",
+        "You cannot",
+        "Give a pit from 1 to 3",
+        "Hint: pit",
+        "Took back",
+    ):
         assert said in output
     assert [game[0]["played"] for game in analysed(cairn, output)] == [1, 2]
 
@@ -117,7 +125,9 @@ class Terminal:
         self.modes = termios.tcgetattr(self.theirs)
         env = {name: value for name, value in cairn.env.items() if name not in ("LINES", "COLUMNS")}
         ends = dict(stdin=self.theirs, stdout=self.theirs, stderr=self.theirs)
-        self.process = cairn.start("play", *words, env=env | {"TERM": kind, "LC_ALL": "C.UTF-8"}, **ends)
+        self.process = cairn.start(
+            "play", *words, env=env | {"TERM": kind, "LC_ALL": "C.UTF-8"}, **ends
+        )
 
     def resize(self, columns, rows):
         fcntl.ioctl(self.ours, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
