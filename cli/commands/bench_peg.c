@@ -135,7 +135,7 @@ static cairn_status run(const cli *call, cairn_error *error) {
 }
 
 static const cli_option options[] = {
-    {"large", NULL, "also English --all-starts and the French table (minutes, and 1 GiB of disk)"},
+    {"large", NULL, "also English --all-starts and the French table (minutes)"},
     {0},
 };
 

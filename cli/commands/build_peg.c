@@ -11,11 +11,11 @@
 #include "core/peg/table/forecast.h"
 
 static const cli_option options[] = {
-    {"winning-only", NULL, "keep only the positions that reach the goal: quick and small"},
-    {"all-starts", NULL, "cover every position of the board, with solvability alone"},
-    {"dry-run", NULL, "estimate the positions, disk, memory and time, and build nothing"},
-    {"low-holes", "N", "a new table's rows range over at most this many holes (default 17)"},
-    {"shard-load", "SIZE", "about how much one job handles (default 512K to 4M, by the level)"},
+    {"winning-only", NULL, "keep only the positions that reach the goal"},
+    {"all-starts", NULL, "cover every position of the board; solvability alone"},
+    {"dry-run", NULL, "estimate positions, disk, memory and time; build nothing"},
+    {"low-holes", "N", "the most holes that a new table's rows span (default 17)"},
+    {"shard-load", "SIZE", "about how much one job handles (default 512K to 4M)"},
     {0},
 };
 
