@@ -146,7 +146,7 @@ const cli_command build_peg_command = {
         "  cairn build peg --finish d4\n"
         "  cairn build peg --finish d4 --winning-only\n"
         "  cairn build peg --all-starts\n"
-        "  cairn build peg --board french --vacate c1 --dry-run\n",
+        "  cairn build peg --board french --vacate c1 --dry-run",
     .options = {options, cli_peg_options, cli_task_options},
     .stops_itself = true,
     .run = run,

@@ -124,7 +124,7 @@ const cli_command count_peg_command = {
         "It builds the problem's full table, as `cairn build peg` does, unless that is there.\n"
         "\n"
         "  cairn count peg --finish d4\n"
-        "  cairn count peg --board triangle --vacate a2 --json\n",
+        "  cairn count peg --board triangle --vacate a2 --json",
     .options = {cli_peg_options, cli_task_options},
     .stops_itself = true,
     .run = run,
