@@ -1,10 +1,10 @@
 /* cairn build peg: computes a table, or says what it would take. */
 #include <stdio.h>
 
+#include "cli/build_report.h"
 #include "cli/output.h"
 #include "cli/peg_build.h"
 #include "cli/peg_input.h"
-#include "cli/table_text.h"
 #include "core/base/array.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
@@ -93,28 +93,6 @@ static cairn_status dry_run(const cli *call, const peg_table_id *id, cairn_error
     return CAIRN_OK;
 }
 
-static cairn_status report(const cli *call, const peg_table_id *id, const peg_summary *summary,
-                           const task_outcome *outcome, cairn_error *error) {
-    json_t *table = peg_table_json(id, summary);
-    double seconds = machine_seconds() - call->started;
-    if (call->json) {
-        json_object_update_new(table, cli_outcome_json(outcome, seconds));
-        return cli_print_json(table, error);
-    }
-    if (!table)
-        return OUT_OF_MEMORY(error);
-    cli_print_table(table, false);
-    json_decref(table);
-    if (id->kind != PEG_TABLE_WINNING_ONLY)
-        printf("  %s of them can be won.\n", units_count(summary->winning).text);
-    if (outcome->jobs == 0)
-        puts("  It was built already.");
-    else
-        printf("  Computed in %s (jobs: %s).\n", units_seconds(seconds).text,
-               units_count(outcome->jobs).text);
-    return CAIRN_OK;
-}
-
 static cairn_status run(const cli *call, cairn_error *error) {
     peg_table_id id;
     bool dry = false;
@@ -130,7 +108,8 @@ static cairn_status run(const cli *call, cairn_error *error) {
     task_outcome outcome;
     cairn_status status = cli_peg_build(call, database, &id, &summary, &outcome, error);
     db_close(database);
-    return status == CAIRN_OK ? report(call, &id, &summary, &outcome, error) : status;
+    TRY(status);
+    return cli_report_build(call, peg_table_json(&id, &summary), &outcome, error);
 }
 
 const cli_command build_peg_command = {
