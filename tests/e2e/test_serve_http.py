@@ -61,7 +61,7 @@ def test_the_described_parameters_are_the_accepted_ones(server, game):
         ("GET", "/v1/kalah?seeds=1&seeds=2", 400, "given twice"),
         ("GET", "/v1/kalah?seeds=1%00x", 400, "NUL"),
         ("GET", "/v1/kalah?position=%ff%0d%0aX:1", 400, "several lines"),
-        ("GET", "/v1/kalah?position=%ff%22", 400, "'?\"'"),
+        ("GET", "/v1/kalah?position=%ff%5c", 400, "'?\\'"),
         ("GET", "/v1/kalah?seeds=4&time=5", 400, "with its unit"),
         ("GET", "/v1/kalah?seeds=1&board=english", 400, "unknown parameter 'board'"),
         ("GET", "/v1/peg?board=english", 404, "cairn "),
