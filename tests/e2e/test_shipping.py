@@ -1,4 +1,4 @@
-"""What a stranger gets: an installation, a package, a clone, and a Makefile that says what it lacks."""
+"""What a stranger gets: an installation, a package, a clone, and a Makefile that explains."""
 
 import os
 import subprocess
