@@ -7,7 +7,7 @@ BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
 VERSION := $(shell sed -n 's/.*CAIRN_RELEASE "\(.*\)"/\1/p' core/base/version.h)
 
-MANUAL = README.md $(shell find docs schema deploy -type f 2>/dev/null)
+MANUAL = README.md $(shell find docs schema deploy -type f ! -name '*.key' 2>/dev/null)
 DOCDIR = $(DESTDIR)$(DATADIR)/doc/cairn
 MAN_PAGE = $(DESTDIR)$(DATADIR)/man/man1/cairn.1
 BASH_COMPLETION = $(DESTDIR)$(DATADIR)/bash-completion/completions/cairn

@@ -1,8 +1,8 @@
 /* cairn build kalah */
 #include <stdlib.h>
 
+#include "cli/build_report.h"
 #include "cli/output.h"
-#include "cli/table_text.h"
 #include "cli/task.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
@@ -79,21 +79,7 @@ static cairn_status report(const cli *call, const wish *asked, const task_outcom
     TRY(kalah_manifest_unpack(&asked->rules, buffer_bytes(&outcome->answer), &manifest, error));
     json_t *table = kalah_table_describe(manifest, false);
     free(manifest);
-    double seconds = machine_seconds() - call->started;
-    if (call->json) {
-        json_object_update_new(table, cli_outcome_json(outcome, seconds));
-        return cli_print_json(table, error);
-    }
-    if (!table)
-        return OUT_OF_MEMORY(error);
-    cli_print_table(table, false);
-    json_decref(table);
-    if (outcome->jobs == 0)
-        puts("  It was built already.");
-    else
-        printf("  Computed in %s (jobs: %s).\n", units_seconds(seconds).text,
-               units_count(outcome->jobs).text);
-    return CAIRN_OK;
+    return cli_report_build(call, table, outcome, error);
 }
 
 static cairn_status run(const cli *call, cairn_error *error) {
