@@ -6,17 +6,22 @@
 #include "core/kalah/notation.h"
 
 enum {
-    MOST_TRACE_LINES = 100000
+    MOST_TRACE_LINES = 100000,
+    PROGRESS_NODES = 4096,
 };
 
 typedef struct {
     kalah_solver *solver;
     const kalah_game *game;
     progress_bar bar;
+    uint64_t shown_at; /* nodes */
 } spectator;
 
 static void show_progress(void *context, uint64_t nodes, kalah_bounds bounds) {
     spectator *self = context;
+    if (nodes - self->shown_at < PROGRESS_NODES)
+        return;
+    self->shown_at = nodes;
     task_progress progress = {.done = nodes, .unit = "nodes"};
     snprintf(progress.note, sizeof progress.note, "value %+d to %+d",
              kalah_game_value(self->game, bounds.lower),
@@ -61,7 +66,7 @@ cairn_status cli_kalah_think(kalah_solver *solver, kalah_question *question, dou
     const cli *call = solver->call;
     if (!solver->thinker)
         TRY(kalah_thinker_new(call->memory - call->memory / 8, &solver->thinker, error));
-    spectator self = {solver, &question->game, progress_begin(call)};
+    spectator self = {solver, &question->game, progress_begin(call), 0};
     bool repeatable = solver->trace || solver->nodes || solver->depth;
     kalah_sitting sitting = {.ledger = ledger,
                              .threads = repeatable ? 1 : call->threads,

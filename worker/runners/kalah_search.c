@@ -5,11 +5,15 @@
 #include "core/base/machine.h"
 #include "core/kalah/search/messages.h"
 #include "core/kalah/search/position_store.h"
+#include "core/kalah/search/weights.h"
+#include "core/kalah/table/request.h"
+#include "core/store/paging.h"
 #include "worker/kalah_search_table.h"
 
 enum {
     STORE_NODES = 4096, /* a bound that took this many is worth sharing with the host */
     STORE_POSITIONS = 1 << 20,
+    MANY_PROBES = 10 * KALAH_BIT, /* a forecast cost */
 };
 static const double REPORT_SECONDS = 0.25;
 
@@ -20,7 +24,7 @@ typedef struct {
     kalah_prover *prover;
     kalah_search_table table;
     kalah_position_store *store;
-    bool store_tried;
+    bool store_tried, advised;
 
     job *work;
     pthread_mutex_t lock; /* guards the rest from the job's threads */
@@ -103,6 +107,16 @@ static cairn_status recall(void *context, uint64_t spent, kalah_fact *fact, cair
     return status;
 }
 
+/* A small search of a table that is not in memory should read just the pages that it needs. */
+static void advise_paging(search_runner *runner, const kalah_search_job *spec) {
+    kalah_guide guide = kalah_fitted_guide(&spec->rules, spec->table_stones);
+    if (runner->advised || kalah_guide_forecast(&guide, spec->test).cost < MANY_PROBES)
+        return;
+    runner->advised = true;
+    int stones = kalah_table_stones(runner->table.table);
+    db_expect_many_reads(runner->book, kalah_table_disk(spec->rules.pits, stones));
+}
+
 static cairn_status prepare(search_runner *runner, const kalah_search_job *spec,
                             cairn_error *error) {
     if (runner->prover && !kalah_rules_equal(&runner->rules, &spec->rules))
@@ -120,8 +134,11 @@ static cairn_status prepare(search_runner *runner, const kalah_search_job *spec,
             kalah_position_store_open(runner->host.store, &spec->rules, STORE_POSITIONS);
     }
     runner->counted_nodes = 0;
-    return runner->host.database ? db_snapshot_open(runner->host.database, &runner->book, error)
-                                 : CAIRN_OK;
+    if (!runner->host.database)
+        return CAIRN_OK;
+    TRY(db_snapshot_open(runner->host.database, &runner->book, error));
+    advise_paging(runner, spec);
+    return CAIRN_OK;
 }
 
 static cairn_status conclude(search_runner *runner, kalah_test test, kalah_proof *proof,

@@ -190,7 +190,7 @@ static kalah_bounds search(kalah_searcher *searcher, kalah_frame *parent, kalah_
                              .ply = parent ? parent->ply + 1 : 0};
     at.stones = kalah_stones(test.position);
     at.count = at.open_count = at.lower = at.refuted_upper = 0;
-    if (searcher->stats.nodes >= searcher->polled + TEAM_POLL_NODES)
+    if (searcher->stats.nodes >= searcher->polled + searcher->team->poll_nodes)
         kalah_poll(searcher, &at.frame);
 
     bool passes = list_moves(searcher, &at) || look_moves_up(searcher, &at);

@@ -6,7 +6,7 @@
 #include "core/kalah/search/weights.h"
 
 enum {
-    POLL_NODES = 32,
+    POLL_NODES = 8,
     WORTH_ESTIMATING = 3, /* the depth from which moves are ordered by the estimator */
     BEYOND = 2 * KALAH_MAX_STONES * KALAH_FINE,
 };

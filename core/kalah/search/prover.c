@@ -5,6 +5,11 @@
 #include "core/kalah/search/team.h"
 #include "core/kalah/search/weights.h"
 
+enum {
+    POLL_NODES = 256,
+    ANXIOUS_POLL_NODES = 8,
+};
+
 cairn_status kalah_prover_new(const kalah_rules *rules, uint64_t memory, kalah_prover **prover,
                               cairn_error *error) {
     kalah_prover *made = *prover = calloc(1, sizeof *made);
@@ -66,6 +71,7 @@ cairn_status kalah_prove(kalah_prover *prover, kalah_test test, int threads,
         kalah_team team = {.prover = prover,
                            .watcher = watcher,
                            .alone = threads == 1,
+                           .poll_nodes = watcher->anxious ? ANXIOUS_POLL_NODES : POLL_NODES,
                            .guide = kalah_fitted_guide(&prover->rules, prover->table_stones),
                            .nodes = proof->stats.nodes};
         team.guide.notes = &prover->notes;

@@ -32,6 +32,7 @@ typedef struct {
     void *context;
     /* Asked every millisecond or so, with the number searched so far. */
     bool (*should_stop)(void *context, uint64_t nodes);
+    bool anxious; /* ask it every few nodes, since any probe may have to wait for the disk */
     /* Hears of every test that took at least `costly` nodes. */
     void (*record)(void *context, const kalah_finding *finding);
     uint64_t costly;

@@ -14,7 +14,6 @@
 
 enum {
     TEAM_MARKS = 1 << 15,
-    TEAM_POLL_NODES = 256,
 };
 
 struct kalah_prover {
@@ -31,6 +30,7 @@ typedef struct {
     kalah_prover *prover;
     const kalah_watcher *watcher;
     bool alone;
+    int poll_nodes;
     kalah_guide guide;
     _Alignas(64) _Atomic uint64_t nodes;
     atomic_bool leave; /* for a pause, or for good */
@@ -62,7 +62,7 @@ typedef struct {
 /* One thread's search of the root. The bounds decide the test unless the team left early. */
 kalah_bounds kalah_descend(kalah_searcher *searcher, kalah_test test);
 
-/* Looks up from the search every TEAM_POLL_NODES: must it stop, or has someone else decided a test
+/* Looks up from the search every `poll_nodes`: must it stop, or has someone else decided a test
  * that it is in? Sets `unwind_to` if so. */
 void kalah_poll(kalah_searcher *searcher, kalah_frame *deepest);
 

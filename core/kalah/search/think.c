@@ -165,6 +165,8 @@ static cairn_status take_proving_turn(thought *now, uint64_t nodes, cairn_error 
         now->turn = is_far_off(sitting->ledger, test, nodes) ? nodes / FAR_OFF_SHARE : nodes;
         const kalah_watcher watcher = {.context = now,
                                        .should_stop = prover_must_stop,
+                                       .anxious =
+                                           now->limits->deadline > 0 && now->turn < LONG_TURN,
                                        .record = record,
                                        .costly = sitting->trace_finding ? 0 : KALAH_BOOK_NODES,
                                        .recall = recall};
