@@ -17,6 +17,8 @@ enum {
 
 /* Shares of a time limit. */
 static const double BUILDING_SHARE = 0.5, SEARCHING_SHARE = 0.97;
+/* What the program takes to load and to exit, which no clock of its own sees. */
+static const double LOADING_SECONDS = 0.004;
 /* Under a shorter limit nothing is written or sent, for that can take longer than it allows. */
 static const double LEAST_SECONDS_TO_WRITE = 0.5;
 
@@ -50,7 +52,10 @@ void kalah_solver_close(kalah_solver *solver) {
 }
 
 static double deadline(const inquiry *on, double share) {
-    return on->solver->seconds > 0 ? on->question->started + share * on->solver->seconds : 0;
+    double seconds = on->solver->seconds;
+    if (seconds == 0)
+        return 0;
+    return on->question->started + share * seconds - MIN(LOADING_SECONDS, seconds / 4);
 }
 
 static bool has_time_to_write(const kalah_solver *solver) {

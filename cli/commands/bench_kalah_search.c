@@ -18,8 +18,7 @@ enum {
 static const struct {
     int seeds;
     const char *moves;
-} positions[] = {{3, ""},   {4, ""},        {4, "1"},      {4, "3652"},
-                 {4, "62"}, {5, "2615346"}, {5, "3164251"}};
+} positions[] = {{3, ""}, {4, ""}, {4, "3652"}, {4, "62"}, {4, "415"}};
 
 static kalah_position position_of(size_t index) {
     kalah_game game = kalah_game_opening(&KALAH_DEFAULT_RULES, positions[index].seeds);
@@ -139,10 +138,9 @@ const cli_command bench_kalah_search_command = {
     .verb = "bench",
     .subject = "kalah-search",
     .summary = "time the exact Kalah search on a fixed set of positions",
-    .details =
-        "Builds a 20-stone table in a temporary database, and solves seven positions of 36 to\n"
-        "50 stones. The signature is the nodes that one thread needs. It is the same on every\n"
-        "machine, so it changes only when the search does.\n",
+    .details = "Builds a 20-stone table in a temporary database, and solves five positions of 36\n"
+               "to 48 stones. The signature is the nodes that one thread needs. It is the same on\n"
+               "every machine, so it changes only when the search does.\n",
     .options = {cli_bench_options},
     .stops_itself = true,
     .run = run,

@@ -1,5 +1,5 @@
 /* Two searches take turns, each turn longer than the last: foresight goes one ply deeper, then the
- * prover has a like share of nodes, in which it closes in on the estimate from both sides. */
+ * prover has a share of nodes, in which it closes in on the estimate from both sides. */
 #include "core/kalah/search/think.h"
 
 #include <pthread.h>
@@ -11,8 +11,8 @@
 
 enum {
     MOST_HINT_MEMORY = 8 << 20,
-    FAR_OFF_BITS = 6,    /* a test that needs this much more than a turn is far off ... */
-    FAR_OFF_SHARE = 8,   /* ... and gets only this fraction of one */
+    WITHIN_SIGHT_BITS = 1, /* a goal that is forecast to cost at most this much more than a turn */
+    LION_SHARE = 4,
     LONG_TURN = 1 << 16, /* nodes; a shorter one has one thread */
 };
 
@@ -122,7 +122,7 @@ static cairn_status recall(void *context, uint64_t spent, kalah_fact *fact, cair
 
 /* Bounds far from the truth are cheap, and are all that a short search of a large game can get. */
 static int next_rung(kalah_bounds known, int likely, int stones) {
-    for (int gap = stones / 2; gap > 1; gap = gap * 3 / 4) {
+    for (int gap = stones / 2; gap > 2; gap = gap * 3 / 4) {
         if (!kalah_bounds_decide(known, likely - gap))
             return likely - gap;
         if (!kalah_bounds_decide(known, likely + gap))
@@ -131,10 +131,14 @@ static int next_rung(kalah_bounds known, int likely, int stones) {
     return 0;
 }
 
+static int likely_take(const thought *now) {
+    return kalah_round_fine(now->outlook.takes[now->outlook.best]);
+}
+
 static cairn_status choose_test(thought *now, kalah_test *test, cairn_error *error) {
     kalah_ledger *ledger = now->sitting->ledger;
     kalah_position root = now->goal.position;
-    int likely = kalah_round_fine(now->outlook.takes[now->outlook.best]);
+    int likely = likely_take(now);
     if (!kalah_bounds_exact(now->bounds))
         now->goal.guess = (kalah_test){root, likely};
     TRY(kalah_goal_next(&now->goal, ledger, test, error));
@@ -149,10 +153,17 @@ static cairn_status choose_test(thought *now, kalah_test *test, cairn_error *err
     return CAIRN_OK;
 }
 
-static bool is_far_off(const kalah_ledger *ledger, kalah_test test, uint64_t nodes) {
+/* The prover gets the lion's share of the nodes once the exact answer is in sight, and until then
+ * foresight does. */
+static uint64_t share_for_proving(const thought *now, uint64_t nodes) {
+    const kalah_ledger *ledger = now->sitting->ledger;
     kalah_guide guide = kalah_fitted_guide(&ledger->rules, kalah_ledger_table_stones(ledger));
+    kalah_test test = {now->goal.position,
+                       now->goal.target > 0 ? now->goal.target : likely_take(now)};
     int bits = 63 - __builtin_clzll(nodes);
-    return kalah_guide_forecast(&guide, test).cost > (bits + FAR_OFF_BITS) * KALAH_BIT;
+    bool in_sight =
+        kalah_guide_forecast(&guide, test).cost <= (bits + WITHIN_SIGHT_BITS) * KALAH_BIT;
+    return in_sight ? nodes * LION_SHARE : nodes / LION_SHARE;
 }
 
 static cairn_status take_proving_turn(thought *now, uint64_t nodes, cairn_error *error) {
@@ -162,7 +173,7 @@ static cairn_status take_proving_turn(thought *now, uint64_t nodes, cairn_error 
         TRY(choose_test(now, &test, error));
         if (now->reached || nodes == 0 || at_limit(now, nodes_so_far(now)))
             return CAIRN_OK;
-        now->turn = is_far_off(sitting->ledger, test, nodes) ? nodes / FAR_OFF_SHARE : nodes;
+        now->turn = nodes;
         const kalah_watcher watcher = {.context = now,
                                        .should_stop = prover_must_stop,
                                        .anxious =
@@ -190,8 +201,8 @@ static cairn_status take_turns(thought *now, cairn_error *error) {
         uint64_t before = sight->stats.nodes;
         TRY(kalah_foresee(sight, now->goal.position, now->limits->all_moves, &now->outlook, error));
         /* Once foresight sees to the end of the game its turns stop growing; the prover's go on. */
-        uint64_t least = (uint64_t)1 << MIN(depth / 2, 62);
-        TRY(take_proving_turn(now, MAX(sight->stats.nodes - before, least), error));
+        uint64_t nodes = MAX(sight->stats.nodes - before, (uint64_t)1 << MIN(depth / 2, 60));
+        TRY(take_proving_turn(now, share_for_proving(now, nodes), error));
         if (at_limit(now, nodes_so_far(now)))
             break;
     }
