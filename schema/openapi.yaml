@@ -233,6 +233,85 @@ paths:
               schema: {type: string}
         "304": {$ref: "#/components/responses/NotModified"}
 
+  # The routes below serve the page, and may change with it. They ignore unknown parameters, and
+  # send `bad_input` and `busy` errors with status 200, since a browser logs any other as a fault.
+  /page/kalah:
+    get:
+      operationId: pageKalah
+      tags: [page]
+      summary: Every position of a Kalah game, and where each legal sowing's stones go
+      description: Takes the position, rules and `moves` of /v1/kalah. It needs no table.
+      responses:
+        "200":
+          description: The game, or an error.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/Error"
+                  - $ref: "#/components/schemas/PageKalahGame"
+
+  /page/kalah/move:
+    get:
+      operationId: pageKalahMove
+      tags: [page]
+      summary: The engine's move at a level
+      description: Takes the position, rules and `moves` of /v1/kalah. `--max-time` bounds it.
+      parameters:
+        - name: level
+          in: query
+          description: As in `cairn play kalah`.
+          schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}
+      responses:
+        "200":
+          description: The pit to sow, or an error.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/Error"
+                  - required: [best]
+                    properties:
+                      best: {$ref: "#/components/schemas/Pit"}
+        "500": {$ref: "#/components/responses/Failed"}
+
+  /page/peg:
+    get:
+      operationId: pagePeg
+      tags: [page]
+      summary: A peg board's holes, and every position of a game with its legal jumps
+      description: Takes the board, position, goal and `moves` of /v1/peg. It needs no table.
+      responses:
+        "200":
+          description: The game, or an error.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/Error"
+                  - $ref: "#/components/schemas/PagePegGame"
+
+  /page/peg/boards:
+    get:
+      operationId: pagePegBoards
+      tags: [page]
+      summary: The named boards
+      responses:
+        "200":
+          description: Each board, with the vacancy that the page opens it at.
+          content:
+            application/json:
+              schema:
+                required: [boards]
+                properties:
+                  boards:
+                    type: array
+                    items:
+                      properties:
+                        name: {type: string}
+                        holes: {type: integer}
+                        vacancy: {type: string}
+
 components:
   parameters:
     AllMoves:
@@ -388,6 +467,61 @@ components:
         ran_out:
           description: Only from a search; the limit that left something open.
           enum: [time, nodes, memory, null]
+
+    PageKalahGame:
+      description: >-
+        A place is a pit or a store, counted from 0 in the order of a written position.
+      required: [rules, moves, states]
+      properties:
+        rules: {$ref: "#/components/schemas/KalahRules"}
+        moves: {type: array, items: {$ref: "#/components/schemas/Pit"}}
+        states:
+          description: The start, and the position after each move.
+          type: array
+          items:
+            properties:
+              position: {type: string}
+              side: {type: string, enum: [south, north]}
+              places: {type: array, items: {type: integer}, description: The stones in each.}
+              score: {type: [array, "null"], description: South's and North's final scores.}
+              sowings:
+                type: array
+                items:
+                  properties:
+                    pit: {$ref: "#/components/schemas/Pit"}
+                    sown: {type: array, description: The place that each stone drops into.}
+                    captured: {type: array, description: The places that a capture then empties.}
+                    again: {type: boolean}
+
+    PagePegGame:
+      required: [board, lattice, holes, goal, moves, states]
+      properties:
+        board: {type: string}
+        lattice: {type: string, enum: [square, triangular]}
+        holes:
+          type: array
+          items:
+            properties:
+              name: {type: string}
+              x: {type: integer, description: "From the left, in half cells."}
+              row: {type: integer}
+        goal: {type: array, description: The pegs to finish with; none for one peg anywhere.}
+        moves: {type: array, items: {type: string}}
+        states:
+          description: The start, and the position after each jump.
+          type: array
+          items:
+            properties:
+              pegs: {type: array, items: {type: string}}
+              solved: {type: boolean}
+              jumps:
+                type: array
+                items:
+                  properties:
+                    name: {type: string}
+                    from: {type: string}
+                    over: {type: string}
+                    to: {type: string}
 
     Catalog:
       type: object

@@ -1,19 +1,42 @@
-/* The page at the server's root. */
-#include "service/route.h"
+/* The routes of the page. */
+#include "service/page.h"
 
-static cairn_status get_index(http_exchange *exchange, cairn_error *error) {
-    (void)error;
-    exchange->type = "text/html; charset=utf-8";
-    buffer_printf(&exchange->reply,
-                  "<!DOCTYPE html><html lang=en><title>Cairn</title><h1>Cairn</h1><ul>"
-                  "<li><a href=v1/kalah?seeds=4&amp;time=1s>/v1/kalah</a>"
-                  "<li><a href=v1/peg?board=english&amp;time=1s>/v1/peg</a>"
-                  "<li><a href=v1/tables>/v1/tables</a>"
-                  "<li><a href=openapi.yaml>/openapi.yaml</a></ul></html>\n");
+/* A refusal is sent with status 200, as within a batch: a player's slip is an everyday event, and
+ * browsers log any other status as a fault of the page. */
+static cairn_status describe(page_describer *describer, http_exchange *exchange,
+                             cairn_error *error) {
+    json_t *reply = NULL;
+    cairn_status status = describer(exchange, &reply, error);
+    if (status == CAIRN_OK)
+        return http_reply_json(exchange, reply, error);
+    if (status != CAIRN_BAD_INPUT && status != CAIRN_BUSY)
+        return status;
+    http_write_error(&exchange->reply, status, error);
     return CAIRN_OK;
 }
 
+static cairn_status get_kalah_game(http_exchange *exchange, cairn_error *error) {
+    return describe(page_kalah_game, exchange, error);
+}
+
+static cairn_status get_kalah_move(http_exchange *exchange, cairn_error *error) {
+    return describe(page_kalah_move, exchange, error);
+}
+
+static cairn_status get_peg_game(http_exchange *exchange, cairn_error *error) {
+    return describe(page_peg_game, exchange, error);
+}
+
+static cairn_status get_peg_boards(http_exchange *exchange, cairn_error *error) {
+    return describe(page_peg_boards, exchange, error);
+}
+
 const http_route page_routes[] = {
-    {"GET", "/", get_index, false},
+    {"GET", "/", page_get_file, false},
+    {"GET", "/web/*", page_get_file, false},
+    {"GET", "/page/kalah", get_kalah_game, true},
+    {"GET", "/page/kalah/move", get_kalah_move, false},
+    {"GET", "/page/peg", get_peg_game, true},
+    {"GET", "/page/peg/boards", get_peg_boards, false},
     {0},
 };

@@ -1,0 +1,122 @@
+/* Kalah for the page, which knows no rules: it draws what is described here.
+ *
+ * A *place* is a pit or a store. Places count from 0 in the order of a written position: South's
+ * pits, South's store, North's pits, North's store. */
+#include "core/base/machine.h"
+#include "core/kalah/notation.h"
+#include "core/kalah/search/level.h"
+#include "service/page.h"
+
+static int place_of(const kalah_game *game, kalah_side side, int pit) {
+    return (int)side * (game->rules.pits + 1) + pit;
+}
+
+static int place_count(const kalah_game *game) {
+    return 2 * (game->rules.pits + 1);
+}
+
+static int stones_at(const kalah_game *game, int place) {
+    kalah_side side = place > game->rules.pits ? KALAH_NORTH : KALAH_SOUTH;
+    int pit = place - place_of(game, side, 0);
+    return pit == game->rules.pits ? game->stores[side]
+                                   : kalah_row_pit(kalah_game_row(game, side), pit);
+}
+
+/* The place that each stone drops into, in order. */
+static json_t *sown_json(const kalah_game *game, int pit) {
+    int place = place_of(game, game->side, pit);
+    int skipped = place_of(game, !game->side, game->rules.pits);
+    json_t *sown = json_array();
+    for (int in_hand = stones_at(game, place); in_hand > 0; in_hand--) {
+        do
+            place = (place + 1) % place_count(game);
+        while (place == skipped);
+        sown = page_append(sown, json_integer(place));
+    }
+    return sown;
+}
+
+/* The places that a capture empties: those that would hold more if there were no captures. */
+static json_t *captured_json(const kalah_game *game, const kalah_game *after, int pit) {
+    kalah_game plain = *game;
+    plain.rules.capture = KALAH_CAPTURE_NONE;
+    kalah_game_play(&plain, pit);
+    json_t *captured = json_array();
+    for (int place = 0; place < place_count(game); place++)
+        if (stones_at(&plain, place) > stones_at(after, place))
+            captured = page_append(captured, json_integer(place));
+    return captured;
+}
+
+static json_t *sowing_json(const kalah_game *game, int pit) {
+    kalah_game after = *game;
+    kalah_move move = kalah_game_play(&after, pit);
+    return json_pack("{si so so sb}", "pit", pit + 1, "sown", sown_json(game, pit), "captured",
+                     captured_json(game, &after, pit), "again", move.again);
+}
+
+static int final_score(const kalah_game *game, kalah_side side) {
+    return game->stores[side] + kalah_row_stones(kalah_game_row(game, side));
+}
+
+static json_t *state_json(const kalah_game *game) {
+    json_t *places = json_array(), *sowings = json_array(), *score = json_null();
+    for (int place = 0; place < place_count(game); place++)
+        places = page_append(places, json_integer(stones_at(game, place)));
+    for (int pit = 0; pit < game->rules.pits; pit++)
+        if (kalah_game_check_move(game, pit, NULL) == CAIRN_OK)
+            sowings = page_append(sowings, sowing_json(game, pit));
+    if (kalah_game_is_over(game))
+        score = json_pack("[ii]", final_score(game, KALAH_SOUTH), final_score(game, KALAH_NORTH));
+    return json_pack("{ss ss so so so}", "position", kalah_game_name(game).text, "side",
+                     kalah_side_names[game->side], "places", places, "sowings", sowings, "score",
+                     score);
+}
+
+cairn_status page_kalah_game(http_exchange *exchange, json_t **reply, cairn_error *error) {
+    kalah_game game;
+    kalah_line line;
+    TRY(kalah_start_from_params(&exchange->query, NULL, &game, error));
+    TRY(kalah_moves_from_params(&exchange->query, &game, &line, error));
+    json_t *moves = json_array(), *states = page_append(json_array(), state_json(&game));
+    for (int i = 0; i < line.length; i++) {
+        kalah_game_play(&game, line.pits[i]);
+        moves = page_append(moves, json_integer(line.pits[i] + 1));
+        states = page_append(states, state_json(&game));
+    }
+    *reply = json_pack("{so so so}", "rules", kalah_rules_json(&game.rules), "moves", moves,
+                       "states", states);
+    return CAIRN_OK;
+}
+
+static cairn_status think(service_request *request, const kalah_game *game, int level,
+                          kalah_answer *answer, cairn_error *error) {
+    query_limits allowed;
+    answer_view *view;
+    const kalah_table *table;
+    kalah_thinker *thinker;
+    TRY(service_claim_search(request, request->host->settings.max_seconds, &allowed, error));
+    TRY(service_view(request, &view, error));
+    TRY(answer_view_kalah(view, &game->rules, &table, error));
+    TRY(kalah_thinker_new(allowed.memory, &thinker, error));
+    double now = machine_seconds();
+    uint64_t seed = (uint64_t)(now * 1e6); /* so that a low level's slips differ between games */
+    kalah_limits limits = {.deadline = now + allowed.seconds, .stop = allowed.stop};
+    cairn_status status =
+        kalah_think_at_level(thinker, table, game, level, seed, &limits, answer, error);
+    kalah_thinker_free(thinker);
+    return status;
+}
+
+cairn_status page_kalah_move(http_exchange *exchange, json_t **reply, cairn_error *error) {
+    kalah_game game;
+    kalah_answer answer;
+    int level = KALAH_MAX_LEVEL;
+    TRY(params_int(&exchange->query, "level", KALAH_MIN_LEVEL, KALAH_MAX_LEVEL, &level, error));
+    TRY(kalah_game_from_params(&exchange->query, NULL, &game, error));
+    if (kalah_game_is_over(&game))
+        return FAIL(error, CAIRN_BAD_INPUT, "the game is over");
+    TRY(think(&exchange->request, &game, level, &answer, error));
+    *reply = json_pack("{si}", "best", answer.best + 1);
+    return CAIRN_OK;
+}

@@ -1,0 +1,87 @@
+/* Peg solitaire for the page, which knows no rules: it draws what is described here. */
+#include "core/peg/named.h"
+#include "core/peg/picture.h"
+#include "core/peg/request.h"
+#include "service/page.h"
+
+/* Releases the buffer. */
+static json_t *text_json(buffer *text) {
+    json_t *string = text->failed ? NULL : json_stringn((const char *)text->data, text->size);
+    buffer_free(text);
+    return string;
+}
+
+static json_t *names_json(const peg_board *board, uint64_t holes) {
+    json_t *names = json_array();
+    for (; holes; holes &= holes - 1)
+        names = page_append(names, json_string(peg_hole_name(board, peg_first(holes)).text));
+    return names;
+}
+
+/* `x` is in half cells, so that the rows of a triangular lattice interlock. */
+static json_t *holes_json(const peg_board *board) {
+    json_t *holes = json_array();
+    for (int hole = 0; hole < board->holes; hole++) {
+        int row = board->row[hole], x = peg_cell_offset(board, row, board->column[hole]);
+        holes = page_append(holes, json_pack("{ss si si}", "name", peg_hole_name(board, hole).text,
+                                             "x", x, "row", row));
+    }
+    return holes;
+}
+
+static json_t *jump_json(const peg_board *board, int index) {
+    const peg_jump *jump = &board->jumps[index];
+    return json_pack("{ss ss ss ss}", "name", peg_jump_name(board, index).text, "from",
+                     peg_hole_name(board, jump->from).text, "over",
+                     peg_hole_name(board, jump->over).text, "to",
+                     peg_hole_name(board, jump->to).text);
+}
+
+static json_t *state_json(const peg_problem *problem, uint64_t position) {
+    const peg_board *board = &problem->board;
+    int legal[PEG_MAX_JUMPS], count = peg_legal_jumps(board, position, legal);
+    json_t *jumps = json_array();
+    for (int i = 0; i < count; i++)
+        jumps = page_append(jumps, jump_json(board, legal[i]));
+    return json_pack("{so so sb}", "pegs", names_json(board, position), "jumps", jumps, "solved",
+                     peg_is_goal(problem->goal, position));
+}
+
+cairn_status page_peg_game(http_exchange *exchange, json_t **reply, cairn_error *error) {
+    peg_request request;
+    TRY(peg_request_read(&exchange->query, &request, error));
+    const peg_problem *problem = &request.problem;
+    const peg_board *board = &problem->board;
+    uint64_t position = request.origin;
+    json_t *moves = json_array(),
+           *states = page_append(json_array(), state_json(problem, position));
+    for (int i = 0; i < request.played.count; i++) {
+        int jump = request.played.jumps[i];
+        position ^= board->jumps[jump].flips;
+        moves = page_append(moves, json_string(peg_jump_name(board, jump).text));
+        states = page_append(states, state_json(problem, position));
+    }
+    buffer name = {0};
+    peg_write_board(&name, board);
+    *reply = json_pack("{so ss so so so so}", "board", text_json(&name), "lattice",
+                       peg_lattice_names[board->shape.lattice], "holes", holes_json(board), "goal",
+                       names_json(board, problem->goal), "moves", moves, "states", states);
+    return CAIRN_OK;
+}
+
+cairn_status page_peg_boards(http_exchange *exchange, json_t **reply, cairn_error *error) {
+    (void)exchange;
+    (void)error;
+    json_t *boards = json_array();
+    for (const peg_named *named = peg_named_boards; named->name; named++) {
+        peg_board board;
+        uint64_t vacancy = peg_named_board(named, &board);
+        vacancy ^= board.all;
+        /* A board with no usual start opens at its first hole. */
+        peg_name hole = peg_hole_name(&board, vacancy ? peg_first(vacancy) : 0);
+        boards = page_append(boards, json_pack("{ss si ss}", "name", named->name, "holes",
+                                               board.holes, "vacancy", hole.text));
+    }
+    *reply = json_pack("{so}", "boards", boards);
+    return CAIRN_OK;
+}

@@ -1,0 +1,98 @@
+// Dialogs: how any form is shown, and the two that both games use, Paste and Share.
+import { Activity, Refusal } from "./activity.js";
+import { readPasted, writeCommand } from "./command.js";
+import { find } from "./dom.js";
+import { speak } from "./messages.js";
+import { capital } from "./words.js";
+
+/** @import { Parameters } from "./types.js" */
+/** @typedef {(fields: Parameters, signal: AbortSignal) => Promise<void>} Submit */
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ */
+function field(form, name) {
+  return /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+}
+
+/**
+ * Shows a dialog until `submit` accepts its fields. A refusal is shown beside them.
+ * @param {string} id
+ * @param {Parameters} values for its fields to start with
+ * @param {Submit} submit
+ */
+export function showForm(id, values, submit) {
+  const dialog = find(`#${id}`, HTMLDialogElement);
+  const form = find("form", HTMLFormElement, dialog);
+  const refusal = find(".refusal", HTMLElement, dialog);
+  const sending = new Activity();
+  for (const [name, value] of Object.entries(values)) field(form, name).value = value;
+  refusal.textContent = "";
+  find(".cancel", HTMLElement, dialog).onclick = () => dialog.close();
+  dialog.onclose = () => dialog.open || sending.stop();
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+    sending.start(async (signal) => {
+      try {
+        await submit(Object.fromEntries(fields), signal);
+        dialog.close();
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        refusal.textContent = capital(error.message);
+      }
+    });
+  };
+  dialog.showModal();
+}
+
+/**
+ * @typedef {object} PasteTarget
+ * @property {string} view
+ * @property {{start: string, moves: string}} examples
+ * @property {(text: string) => boolean} isMoves whether text is moves rather than a position
+ * @property {Parameters} rules what a bare position is read under
+ * @property {Parameters} start what bare moves are played from
+ * @property {Submit} open
+ */
+
+/**
+ * @param {PasteTarget} target
+ * @param {string} text
+ */
+export function showPaste({ view, examples, isMoves, rules, start, open }, text) {
+  const form = find("#paste-dialog form", HTMLFormElement);
+  for (const [name, example] of Object.entries(examples)) field(form, name).placeholder = example;
+  showForm("paste-dialog", { start: text, moves: "" }, async (fields, signal) => {
+    const pasted = readPasted(fields.start);
+    if (pasted?.view && pasted.view !== view) {
+      location.hash = `${pasted.view}?${new URLSearchParams(pasted.given)}`;
+      return;
+    }
+    if (!(fields.start + fields.moves).trim()) throw new Refusal("give a position, moves or both");
+    /** @type {Parameters} */
+    const given = pasted?.given ?? (!fields.start.trim() || isMoves(fields.start)
+      ? { ...start, moves: fields.start }
+      : { ...rules, position: fields.start });
+    const moves = `${given.moves ?? ""} ${fields.moves}`.replace(/\s+/g, " ").trim();
+    await open({ ...given, moves }, signal);
+  });
+}
+
+/**
+ * @param {string} game
+ * @param {Parameters} parameters
+ */
+export function showShare(game, parameters) {
+  const values = { link: location.href, command: writeCommand(game, parameters) };
+  showForm("share-dialog", values, async ({ link }) => {
+    try {
+      await navigator.clipboard.writeText(link);
+      speak("The link is copied.");
+    } catch {
+      field(find("#share-dialog form", HTMLFormElement), "link").select();
+      throw new Refusal("the browser keeps this page from the clipboard; copy the selected link");
+    }
+  });
+}

@@ -1,0 +1,95 @@
+// The shapes of what the server sends. schema/openapi.yaml describes them in full.
+
+/** @typedef {Record<string, string>} Parameters */
+
+/** @typedef {"south" | "north"} Side */
+/** @typedef {{pits: number, capture: string, end: string}} KalahRules */
+
+/**
+ * A legal move. A place is a pit or a store, counted from 0 in the order of a written position.
+ * @typedef {object} Sowing
+ * @property {number} pit from 1
+ * @property {number[]} sown the place that each stone drops into
+ * @property {number[]} captured the places that are then emptied into the mover's store
+ * @property {boolean} again
+ */
+
+/**
+ * @typedef {object} KalahState
+ * @property {string} position
+ * @property {Side} side
+ * @property {number[]} places the stones in each
+ * @property {Sowing[]} sowings
+ * @property {[number, number] | null} score South's and North's, once the game is over
+ */
+
+/** @typedef {{rules: KalahRules, moves: number[], states: KalahState[]}} KalahGame */
+/** @typedef {{pit: number, value: number | null, exact: boolean}} KalahMove */
+
+/**
+ * @typedef {object} KalahAnswer
+ * @property {number} value
+ * @property {boolean} exact
+ * @property {number} lower
+ * @property {number} upper
+ * @property {number | null} best
+ * @property {KalahMove[]} moves
+ * @property {number[]} line
+ */
+
+/** @typedef {{name: string, x: number, row: number}} Hole */
+/** @typedef {{name: string, from: string, over: string, to: string}} Jump */
+/** @typedef {{pegs: string[], jumps: Jump[], solved: boolean}} PegState */
+/** @typedef {{name: string, holes: number, vacancy: string}} NamedBoard */
+
+/**
+ * @typedef {object} PegGame
+ * @property {string} board a name or a drawing
+ * @property {string} lattice
+ * @property {Hole[]} holes
+ * @property {string[]} goal the pegs to finish with; none for one peg anywhere
+ * @property {string[]} moves
+ * @property {PegState[]} states
+ */
+
+/**
+ * @typedef {object} PegProof
+ * @property {"class" | "pagoda" | "ip" | "search"} kind
+ * @property {Record<string, number>} [weights]
+ * @property {number} [weight]
+ * @property {number} [needed]
+ * @property {string[]} [vacancies]
+ */
+
+/**
+ * @typedef {object} PegAnswer
+ * @property {boolean | null} solvable
+ * @property {number | null} fewest_pegs
+ * @property {string | null} solutions
+ * @property {{jump: string, solvable: boolean | null, solutions: string | null}[]} moves
+ * @property {string[] | null} line
+ * @property {PegProof | null} proof
+ */
+
+/** @typedef {{complete: boolean, positions: number, bytes: number, digest: string?}} Totals */
+/** @typedef {{stones: number, positions: number, histogram: Record<string, number>}} Layer */
+/** @typedef {{pegs: number, positions: number, winning: number | null}} Level */
+
+/**
+ * @typedef {Totals & {game: "kalah", rules: KalahRules, stones: number | null,
+ *   layers: Layer[]}} KalahTable
+ * @typedef {Totals & {game: "peg", board: string, lattice: string, kind: string,
+ *   start: string | null, finish: string, levels: Level[]}} PegTable
+ */
+
+/**
+ * One of the page's three views.
+ * @typedef {object} View
+ * @property {string} title
+ * @property {(given: Parameters) => void} enter shows what an address names
+ * @property {() => void} leave stops all that it is doing
+ * @property {(key: string) => void} [press] acts on a shortcut
+ * @property {(text: string) => void} [paste]
+ */
+
+export {};

@@ -1,0 +1,31 @@
+// Numbers and names as the page writes them.
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {number | string} count a string if it may pass 2^53 */
+export const grouped = (count) => BigInt(count).toLocaleString("en");
+
+/** @param {number} count */
+export const compact = (count) => count.toLocaleString("en", { notation: "compact" });
+
+/**
+ * @param {number | string} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) =>
+  `${grouped(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;
+
+/** @param {number} value */
+export const signed = (value) => (value > 0 ? `+${value}` : value < 0 ? `−${-value}` : "0");
+
+/** @param {number} bytes */
+export function size(bytes) {
+  const power = Math.floor(Math.log2(Math.max(bytes, 1)) / 10);
+  if (power === 0) return counted(bytes, "byte");
+  return `${(bytes / 1024 ** power).toFixed(1)} ${"KMGTP"[power - 1]}iB`;
+}
+
+/** @param {string} board a name, such as "triangle5", or a drawing */
+export const boardTitle = (board) =>
+  /^[a-z]+\d*$/.test(board) ? capital(board.replace(/\d+/, " $&")) : "Drawn board";

@@ -1,0 +1,107 @@
+"""What the server gives the page: its files, and the games that it draws."""
+
+import random
+
+import pytest
+
+from harness import ROOT, known
+from serving import COVERED, Server, server_with_tables
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with server_with_tables(tmp_path_factory.mktemp("page")) as running:
+        yield running
+
+
+def test_every_file_is_inside_the_program(server):
+    kinds = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+    files = [path for path in (ROOT / "service" / "web").rglob("*") if path.is_file()]
+    assert files
+    for path in files:
+        reply = server.request("GET", f"/{path.relative_to(ROOT / 'service')}")
+        assert reply.body == path.read_text()
+        assert reply.headers.get_content_type() == kinds.get(path.suffix, "image/svg+xml")
+
+
+def test_the_page_has_a_strict_policy_and_is_revalidated(server):
+    headers = server.request("GET", "/").headers
+    policy = headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy and "unsafe" not in policy and "*" not in policy
+    assert server.request("GET", "/", headers={"If-None-Match": headers["ETag"]}).status == 304
+
+
+@pytest.mark.parametrize("path", ["/web/", "/web/none.js", "/web/../page.c"])
+def test_there_are_no_other_files(server, path):
+    assert "has no file" in server.get(path, status=404)["error"]
+
+
+def acted_out(state, sowing):
+    """The places after moving the stones as the page does."""
+    places = list(state["places"])
+    half = len(places) // 2
+    first = half if state["side"] == "north" else 0
+    assert len(sowing["sown"]) == places[first + sowing["pit"] - 1]
+    places[first + sowing["pit"] - 1] = 0
+    for place in sowing["sown"]:
+        places[place] += 1
+    for place in sowing["captured"]:
+        places[first + half - 1] += places[place]
+        places[place] = 0
+    return places
+
+
+@pytest.mark.parametrize("capture", ["standard", "empty", "opposite", "none"])
+@pytest.mark.parametrize("pits,seeds,end", [(6, 4, "either"), (2, 9, "mover"), (8, 1, "mover")])
+def test_each_sowing_leads_to_the_next_position(server, capture, pits, seeds, end):
+    chance, moves = random.Random(1), []
+    start = dict(pits=pits, seeds=seeds, capture=capture, end=end)
+    (state,) = server.get("/page/kalah", **start)["states"]
+    while state["score"] is None:
+        sowing = chance.choice(state["sowings"])
+        moves.append(str(sowing["pit"]))
+        after = server.get("/page/kalah", **start, moves=",".join(moves))["states"][-1]
+        assert after["places"] == acted_out(state, sowing)
+        assert sowing["again"] == (after["side"] == state["side"])
+        state = after
+    assert state["sowings"] == []
+    assert state["score"] == [sum(state["places"][:pits + 1]), sum(state["places"][pits + 1:])]
+
+
+def test_the_highest_level_plays_a_best_move(server):
+    moves = server.get("/v1/kalah", position=COVERED)["moves"]
+    values = {move["pit"]: move["value"] for move in moves}
+    best = server.get("/page/kalah/move", position=COVERED, level=1000)["best"]
+    assert values[best] == max(values.values()) > min(values.values())
+
+
+def test_the_engine_plays_without_a_table(cairn):
+    with Server(cairn) as empty:
+        position = "0 0 3 0 0 9 0 4 4 4 4 4 4 0"
+        assert empty.get("/page/kalah/move", position=position, level=1)["best"] in (3, 6)
+
+
+def test_every_named_board_opens_with_the_solvers_jumps(server):
+    boards = server.get("/page/peg/boards")["boards"]
+    assert {row["board"] for row in known("peg-problems.tsv")} <= {each["name"] for each in boards}
+    for board in boards:
+        start = dict(board=board["name"], vacate=board["vacancy"])
+        game = server.get("/page/peg", **start)
+        (state,) = game["states"]
+        assert len(game["holes"]) == len(state["pegs"]) + 1 == board["holes"]
+        answer = server.get("/v1/peg", **start, time="1ms")
+        assert {jump["name"] for jump in state["jumps"]} == {it["jump"] for it in answer["moves"]}
+
+
+@pytest.mark.parametrize(
+    "path,parameters,cause",
+    [
+        ("/page/kalah", dict(seeds=4, moves="3,3"), "pit 3, is illegal"),
+        ("/page/kalah/move", dict(seeds=4, level=1001), "1 to 1000"),
+        ("/page/kalah/move", dict(position="0 0 0 0 0 0 1 1 1 1 1 1", level=1), "over"),
+        ("/page/peg", dict(moves="d1-d4"), "too far"),
+    ],
+)
+def test_a_refusal_comes_in_place_of_the_reply(server, path, parameters, cause):
+    refusal = server.get(path, **parameters)
+    assert refusal["code"] == "bad_input" and cause in refusal["error"]
