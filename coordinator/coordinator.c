@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "coordinator/queue.h"
+#include "coordinator/status.h"
 #include "core/base/machine.h"
 #include "core/base/wakeup.h"
 
@@ -16,6 +16,7 @@ enum {
 struct coordinator {
     const atomic_bool *stop;
     atomic_bool stopped;
+    double started;
     scheduler scheduler;
     task_queue queue;
 };
@@ -30,11 +31,17 @@ cairn_status coordinator_open(const coordinator_options *options, coordinator **
         (scheduler){.lease_seconds = options->lease_seconds,
                     .log = options->log,
                     .host = {.database = options->database, .memory = options->memory}};
-    scheduler_init(&self->scheduler);
+    self->started = machine_seconds();
     self->queue.runs = &self->scheduler;
+    wire_endpoint endpoint = options->endpoint;
+    endpoint.queue_limit = WIRE_QUEUE_LIMIT;
+    endpoint.max_frame = WIRE_MAX_FRAME;
     cairn_status status = wakeup_open(&self->scheduler.host.wakeup, error);
     if (status == CAIRN_OK)
-        status = wire_listen(&options->endpoint, ZMQ_ROUTER, &self->scheduler.socket, error);
+        status = wire_listen(&endpoint, ZMQ_ROUTER, &self->scheduler.socket, error);
+    scheduler_init(&self->scheduler);
+    if (status == CAIRN_OK && options->keeps_queue)
+        status = task_queue_resume(&self->queue, error);
     if (status != CAIRN_OK) {
         coordinator_close(self);
         self = NULL;
@@ -65,22 +72,26 @@ void coordinator_close(coordinator *self) {
 }
 
 static cairn_status route(coordinator *self, wire_message *message, cairn_error *error) {
-    switch (message->envelope->body_case) {
+    Cairn__Envelope__BodyCase kind = message->envelope->body_case;
+    if (message->blocks.count > 0 && kind != CAIRN__ENVELOPE__BODY_RESULT)
+        return FAIL(error, CAIRN_BAD_INPUT, "a message other than a Result carries blocks");
+    switch (kind) {
     case CAIRN__ENVELOPE__BODY_SUBMIT:
     case CAIRN__ENVELOPE__BODY_CANCEL:
     case CAIRN__ENVELOPE__BODY_PING:
         return task_queue_hear(&self->queue, message, error);
-    default:
+    case CAIRN__ENVELOPE__BODY_STATUS_REQUEST:
+        return status_send(&self->queue, machine_seconds() - self->started, &message->from, error);
+    case CAIRN__ENVELOPE__BODY_HELLO:
+    case CAIRN__ENVELOPE__BODY_PULL:
+    case CAIRN__ENVELOPE__BODY_FETCH:
+    case CAIRN__ENVELOPE__BODY_REPORT:
+    case CAIRN__ENVELOPE__BODY_RESULT:
+    case CAIRN__ENVELOPE__BODY_GOODBYE:
         return scheduler_hear(&self->scheduler, message, error);
+    default:
+        return FAIL(error, CAIRN_BAD_INPUT, "a message is of no kind that a coordinator takes");
     }
-}
-
-static void refuse(coordinator *self, const wire_peer *peer, cairn_status status,
-                   const cairn_error *cause) {
-    LOG(self->scheduler.log, "refused a peer: %s", cause->message);
-    Cairn__Failure failure = wire_failure(status, cause);
-    wire_send(self->scheduler.socket, peer, WIRE_ENVELOPE(REFUSAL, refusal, &failure));
-    scheduler_forget(&self->scheduler, peer, "was refused");
 }
 
 /* False if nothing had come. */
@@ -90,10 +101,11 @@ static bool receive(coordinator *self) {
     cairn_status status = wire_receive(self->scheduler.socket, true, &message, &error);
     if (status == CAIRN_MISSING)
         return false;
-    if (status == CAIRN_OK)
+    bool heeded = !door_is_shown(&self->scheduler.exit, &message.from);
+    if (heeded && status == CAIRN_OK)
         status = route(self, &message, &error);
-    if (status != CAIRN_OK)
-        refuse(self, &message.from, status, &error);
+    if (heeded && status != CAIRN_OK)
+        scheduler_refuse(&self->scheduler, &message.from, status, &error);
     wire_message_free(&message);
     return true;
 }
@@ -118,9 +130,8 @@ void coordinator_run(coordinator *self) {
         bool tick = now >= next_tick;
         if (tick)
             next_tick = now + TICK_SECONDS;
-        /* Only a coordinator that has heard everything can tell who is silent. */
-        if (tick && received < MESSAGES_AT_ONCE)
-            scheduler_patrol(runs);
+        if (tick)
+            scheduler_patrol(runs, received < MESSAGES_AT_ONCE);
         if (runs->running)
             task_advance(runs->running, tick);
         task_queue_advance(&self->queue);

@@ -13,6 +13,7 @@ typedef struct {
     db *database;
     uint64_t memory;
     double lease_seconds;
+    bool keeps_queue;        /* in the database, across restarts */
     const atomic_bool *stop; /* may be NULL */
     logger log;
 } coordinator_options;

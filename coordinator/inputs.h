@@ -5,12 +5,24 @@
 #include "coordinator/task.h"
 #include "core/wire/message.h"
 
-/* Lists in `message` the job's scratch inputs and, unless `database` is NULL because the worker
- * reads it in place, the others too. The caller frees message->inputs. */
-cairn_status inputs_list(db *database, const task *running, const plan_job *asked,
+/* Lists in `message` the job's inputs, but for those in the database if the worker reads that
+ * `in_place`. The caller frees message->inputs. */
+cairn_status inputs_list(const task *running, const plan_job *asked, bool in_place,
                          Cairn__Job *message, cairn_error *error);
+/* Fills in job->weights. An input that cannot be found weighs nothing. */
+void inputs_weigh(const task *running, task_job *job);
+
+/* The copies of blocks that were made for one worker and have not yet left. */
+typedef struct delivery_account delivery_account;
+
+/* NULL if memory ran out. */
+delivery_account *delivery_account_open(void);
+void delivery_account_close(delivery_account *account);
+/* Whether they are far more than a worker that keeps to the protocol could have asked for. */
+bool delivery_account_is_overdrawn(const delivery_account *account);
 
 /* The answer to a fetch. `running` may be NULL. */
-wire_parcel inputs_deliver(db *database, task *running, const Cairn__Fetch *fetch);
+wire_parcel inputs_deliver(db *database, task *running, const Cairn__Fetch *fetch,
+                           delivery_account *account);
 
 #endif

@@ -6,17 +6,34 @@
 #include "coordinator/scheduler.h"
 
 typedef struct {
+    uint64_t id;
+    const plan_type *plan;
+    buffer spec;
+    ARRAY(wire_peer) clients;
+    bool cancelled;
+} queued_task;
+
+/* Starts zeroed, but for `runs`. */
+typedef struct {
     scheduler *runs;
-    ARRAY(struct request *) requests; /* the first is the running one */
-    double last_progress;
+    bool journaled;
+    ARRAY(queued_task *) tasks; /* the first is the running one */
+    uint64_t last_id;
+    double began, last_progress; /* of the running task */
+    meter work;                  /* in the units of its progress */
 } task_queue;
 
+/* Takes up the tasks that the database records, and records those that come from now on. */
+cairn_status task_queue_resume(task_queue *queue, cairn_error *error);
 void task_queue_free(task_queue *queue);
 
-/* Takes a message of a kind that clients send. A failure is the sender's fault. */
+/* Takes a Submit, a Cancel or a ping. A failure is the sender's fault. */
 cairn_status task_queue_hear(task_queue *queue, const wire_message *message, cairn_error *error);
 
 /* Answers for a task that has ended, begins the next, and tells clients how theirs are going. */
 void task_queue_advance(task_queue *queue);
+
+/* The message points into `progress`. */
+Cairn__Progress progress_message(task_progress *progress);
 
 #endif

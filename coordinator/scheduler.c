@@ -1,104 +1,60 @@
 #include "coordinator/scheduler.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "coordinator/inputs.h"
 #include "core/base/machine.h"
 #include "core/store/seal.h"
 
-enum {
-    MAX_WORKER_THREADS = 4096
-};
 static const double PING_SECONDS = 0.2;
-
-typedef struct lease {
-    uint64_t id;
-    task_job *job;
-    struct member *holder;
-    double expires;
-} lease;
-
-/* A worker that has joined. */
-typedef struct member {
-    wire_peer peer;
-    char name[64];
-    int threads;
-    bool pulling, reads_database, unreachable;
-    double last_heard, last_pinged;
-    ARRAY(lease *) leases;
-} member;
-
-static void tell(scheduler *self, member *worker, const Cairn__Envelope *envelope) {
-    worker->unreachable |= !wire_send(self->socket, &worker->peer, envelope);
-}
-
-/* Returns the lease's job. */
-static task_job *end_lease(lease *ended) {
-    member *holder = ended->holder;
-    task_job *job = ended->job;
-    size_t i = 0;
-    while (holder->leases.items[i] != ended)
-        i++;
-    holder->leases.items[i] = holder->leases.items[--holder->leases.count];
-    free(ended);
-    return job;
-}
+/* So that a job that failed on one worker is tried on another. */
+static const double REST_SECONDS = 1;
+/* How many leases long a task waits for a new worker after one job has seen off all the old. */
+static const double DESERTED_LEASES = 4;
 
 static void revoke_lease(void *context, task_job *job) {
     Cairn__Revoke message = CAIRN__REVOKE__INIT;
     message.lease = job->lease->id;
-    tell(context, job->lease->holder, WIRE_ENVELOPE(REVOKE, revoke, &message));
-    end_lease(job->lease);
+    scheduler_tell(context, job->lease->holder, WIRE_ENVELOPE(REVOKE, revoke, &message));
+    lease_end(job->lease);
 }
 
-static lease *find_lease(const member *worker, uint64_t id) {
-    for (size_t i = 0; i < worker->leases.count; i++)
-        if (worker->leases.items[i]->id == id)
-            return worker->leases.items[i];
-    return NULL;
+static void retry(scheduler *self, member *worker, task_job *job, job_mishap mishap,
+                  const cairn_error *cause) {
+    worker->moved.retries++;
+    self->moved.retries++;
+    task_job_retry(self->running, job, mishap, cause);
 }
 
-static member *find_member(const scheduler *self, const wire_peer *peer) {
-    for (size_t i = 0; i < self->members.count; i++)
-        if (wire_peer_equal(&self->members.items[i]->peer, peer))
-            return self->members.items[i];
-    return NULL;
-}
-
-static void remove_member(scheduler *self, member *worker, const char *why) {
-    LOG(self->log, "worker %s %s", worker->name, why);
+static void remove_member(scheduler *self, member *worker, job_mishap mishap, const char *why) {
+    cairn_error cause;
+    error_format(&cause, "worker %s %s", worker->name, why);
+    LOG(self->log, "%s", cause.message);
     while (worker->leases.count > 0)
-        task_job_lost(self->running, end_lease(worker->leases.items[0]));
-    size_t i = 0;
-    while (self->members.items[i] != worker)
-        i++;
-    self->members.items[i] = self->members.items[--self->members.count];
+        retry(self, worker, lease_end(worker->leases.items[0]), mishap, &cause);
     self->host.workers--;
     self->host.threads -= worker->threads;
-    free(worker->leases.items);
-    free(worker);
+    roster_remove(&self->workers, worker);
 }
 
-void scheduler_forget(scheduler *self, const wire_peer *peer, const char *why) {
-    member *worker = find_member(self, peer);
+void scheduler_refuse(scheduler *self, const wire_peer *peer, cairn_status status,
+                      const cairn_error *cause) {
+    LOG(self->log, "refused a peer: %s", cause->message);
+    Cairn__Failure failure = wire_failure(status, cause);
+    door_show(&self->exit, peer, WIRE_ENVELOPE(REFUSAL, refusal, &failure));
+    member *worker = roster_find(&self->workers, peer);
     if (worker)
-        remove_member(self, worker, why);
+        remove_member(self, worker, JOB_LOST, "was refused");
 }
 
 void scheduler_init(scheduler *self) {
     self->host.revoke = revoke_lease;
     self->host.context = self;
+    self->exit.socket = self->socket;
     self->last_lease = machine_random(); /* so that no lease of an earlier run is one of ours */
 }
 
 void scheduler_free(scheduler *self) {
     scheduler_end(self);
-    for (size_t i = 0; i < self->members.count; i++) {
-        free(self->members.items[i]->leases.items);
-        free(self->members.items[i]);
-    }
-    free(self->members.items);
+    roster_free(&self->workers);
+    door_free(&self->exit);
 }
 
 bool scheduler_begin(scheduler *self, const plan_type *type, bytes spec) {
@@ -114,161 +70,132 @@ void scheduler_end(scheduler *self) {
     self->running = NULL;
     Cairn__TaskEnded message = CAIRN__TASK_ENDED__INIT;
     message.task = self->task_id;
-    for (size_t i = 0; i < self->members.count; i++)
-        tell(self, self->members.items[i], WIRE_ENVELOPE(TASK_ENDED, task_ended, &message));
+    for (size_t i = 0; i < self->workers.members.count; i++)
+        scheduler_tell(self, self->workers.members.items[i],
+                       WIRE_ENVELOPE(TASK_ENDED, task_ended, &message));
 }
 
 static cairn_status welcome(scheduler *self, const wire_peer *peer, const Cairn__Hello *hello,
                             cairn_error *error) {
-    if (hello->threads < 1 || hello->threads > MAX_WORKER_THREADS)
-        return FAIL(error, CAIRN_BAD_INPUT, "a worker has from 1 to %d threads",
-                    MAX_WORKER_THREADS);
-    member *worker = find_member(self, peer);
-    if (!worker) {
-        worker = calloc(1, sizeof *worker);
-        if (!worker || !ARRAY_PUSH(&self->members, worker)) {
-            free(worker);
-            return OUT_OF_MEMORY(error);
-        }
-        *worker = (member){.peer = *peer, .threads = (int)hello->threads};
-        snprintf(worker->name, sizeof worker->name, "%s", hello->name);
-        self->host.workers++;
-        self->host.threads += worker->threads;
-        LOG(self->log, "worker %s joined (threads: %d)", worker->name, worker->threads);
-    }
+    member *worker;
+    TRY(roster_add(&self->workers, peer, hello, &worker, error));
+    self->host.workers++;
+    self->host.threads += worker->threads;
+    LOG(self->log, "worker %s joined (threads: %d)", worker->name, worker->threads);
     worker->last_heard = machine_seconds();
     Cairn__Welcome message = CAIRN__WELCOME__INIT;
     message.lease_seconds = self->lease_seconds;
     message.machine = machine_identity();
     message.database_path = (char *)db_path(self->host.database);
     message.database_identity = db_identity(self->host.database);
-    tell(self, worker, WIRE_ENVELOPE(WELCOME, welcome, &message));
+    scheduler_tell(self, worker, WIRE_ENVELOPE(WELCOME, welcome, &message));
     return CAIRN_OK;
 }
 
-static void renew(const scheduler *self, member *worker, const Cairn__Pull *pull) {
-    worker->pulling = true;
-    worker->reads_database = pull->reads_database;
-    for (size_t i = 0; i < pull->n_leases; i++) {
-        lease *held = find_lease(worker, pull->leases[i]);
+static void take_pull(scheduler *self, member *worker, const Cairn__Pull *pull) {
+    if (!worker->pulling)
+        roster_settle(&self->workers, worker, pull->reads_database);
+    for (size_t i = 0; i < MIN(pull->n_leases, WIRE_QUEUE_LIMIT); i++) {
+        lease *held = lease_find(worker, pull->leases[i]);
         if (held)
             held->expires = worker->last_heard + self->lease_seconds;
     }
+}
+
+/* On a slow link, Jobs and Pulls wait behind blocks. While blocks move, no lease ends. */
+static void count_blocks(scheduler *self, member *worker, uint64_t received, uint64_t sent) {
+    worker->moved.received.count += received;
+    worker->moved.sent.count += sent;
+    self->moved.received.count += received;
+    self->moved.sent.count += sent;
+    for (size_t i = 0; received + sent > 0 && i < worker->leases.count; i++)
+        worker->leases.items[i]->expires = worker->last_heard + self->lease_seconds;
+}
+
+/* Bad input and damage would be the same on any worker. The rest may be this one's own trouble. */
+static void take_failure(scheduler *self, member *worker, lease *held,
+                         const Cairn__Failure *failure) {
+    cairn_error cause;
+    cairn_status status = wire_failure_status(failure, &cause);
+    if (status != CAIRN_FAILED && status != CAIRN_BUSY) {
+        task_stop(self->running, status, &cause);
+        return;
+    }
+    LOG(self->log, "a job failed on worker %s: %s", worker->name, cause.message);
+    if (self->host.workers > 1)
+        worker->rests_until = worker->last_heard + REST_SECONDS;
+    retry(self, worker, lease_end(held), status == CAIRN_BUSY ? JOB_LOST : JOB_FAILED, &cause);
 }
 
 /* A result whose lease has ended is dropped, so a plan hears of each job once. */
 static cairn_status take_result(scheduler *self, member *worker, wire_message *message,
                                 cairn_error *error) {
     const Cairn__Result *result = message->envelope->result;
-    lease *held = find_lease(worker, result->lease);
-    if (!held)
+    lease *held = lease_find(worker, result->lease);
+    if (held && result->failure)
+        take_failure(self, worker, held, result->failure);
+    if (!held || result->failure)
         return CAIRN_OK;
-    if (result->failure) {
-        cairn_error cause;
-        task_stop(self->running, wire_failure_status(result->failure, &cause), &cause);
-        return CAIRN_OK;
+    for (size_t i = 0; i < message->blocks.count; i++) {
+        const wire_block *block = message->blocks.items[i];
+        TRY(seal_check(block->key, block->sealed, NULL, error));
+        count_blocks(self, worker, block->sealed.size, 0);
+        if (worker->host)
+            holdings_add(worker->host, block_weigh(block->key, block->sealed.size));
     }
-    for (size_t i = 0; i < message->blocks.count; i++)
-        TRY(seal_check(message->blocks.items[i]->key, message->blocks.items[i]->sealed, NULL,
-                       error));
-    task_job_done(self->running, end_lease(held), bytes_of_field(result->summary), &message->blocks,
-                  result->seconds);
+    worker->moved.jobs.count++;
+    self->moved.jobs.count++;
+    double seconds = result->seconds > 0 && result->seconds < 1e9 ? result->seconds : 0;
+    task_job_done(self->running, lease_end(held), bytes_of_field(result->summary), &message->blocks,
+                  seconds);
     return CAIRN_OK;
 }
 
 static void take_report(scheduler *self, const member *worker, const Cairn__Report *report) {
-    lease *held = find_lease(worker, report->lease);
+    lease *held = lease_find(worker, report->lease);
     if (held)
         task_job_reported(self->running, held->job, bytes_of_field(report->report));
 }
 
+static cairn_status take_fetch(scheduler *self, member *worker, const Cairn__Fetch *fetch,
+                               cairn_error *error) {
+    /* In one process a delivery is never "sent": the worker holds that very memory. */
+    if (worker->peer.descriptor >= 0 && delivery_account_is_overdrawn(worker->deliveries))
+        return FAIL(error, CAIRN_BAD_INPUT, "a worker asks for blocks faster than it takes them");
+    wire_parcel delivery =
+        inputs_deliver(self->host.database, self->running, fetch, worker->deliveries);
+    if (delivery.blocks.count > 0)
+        count_blocks(self, worker, 0, delivery.blocks.items[0]->sealed.size);
+    worker->unreachable |= !wire_send_parcel(self->socket, &worker->peer, &delivery);
+    return CAIRN_OK;
+}
+
 cairn_status scheduler_hear(scheduler *self, wire_message *message, cairn_error *error) {
     const Cairn__Envelope *envelope = message->envelope;
-    if (envelope->body_case == CAIRN__ENVELOPE__BODY_HELLO)
+    member *worker = roster_find(&self->workers, &message->from);
+    if (!worker && envelope->body_case == CAIRN__ENVELOPE__BODY_HELLO)
         return welcome(self, &message->from, envelope->hello, error);
-    member *worker = find_member(self, &message->from);
     if (!worker) {
-        wire_send(self->socket, &message->from, WIRE_SIGNAL(REJOIN, rejoin));
+        door_show(&self->exit, &message->from, WIRE_SIGNAL(REJOIN, rejoin));
         return CAIRN_OK;
     }
     worker->last_heard = machine_seconds();
     switch (envelope->body_case) {
     case CAIRN__ENVELOPE__BODY_PULL:
-        renew(self, worker, envelope->pull);
+        take_pull(self, worker, envelope->pull);
         return CAIRN_OK;
     case CAIRN__ENVELOPE__BODY_RESULT:
         return take_result(self, worker, message, error);
     case CAIRN__ENVELOPE__BODY_REPORT:
         take_report(self, worker, envelope->report);
         return CAIRN_OK;
-    case CAIRN__ENVELOPE__BODY_FETCH: {
-        wire_parcel delivery = inputs_deliver(self->host.database, self->running, envelope->fetch);
-        worker->unreachable |= !wire_send_parcel(self->socket, &worker->peer, &delivery);
-        return CAIRN_OK;
-    }
+    case CAIRN__ENVELOPE__BODY_FETCH:
+        return take_fetch(self, worker, envelope->fetch, error);
     case CAIRN__ENVELOPE__BODY_GOODBYE:
-        remove_member(self, worker, "left");
+        remove_member(self, worker, JOB_RETURNED, "left");
         return CAIRN_OK;
     default:
-        return FAIL(error, CAIRN_BAD_INPUT, "a worker sent a message that is not a worker's");
-    }
-}
-
-static size_t capacity(const member *worker, job_shape shape) {
-    if (shape == JOB_TEAM)
-        return 1;
-    return shape == JOB_SINGLE ? (size_t)worker->threads : 2 * (size_t)worker->threads + 2;
-}
-
-/* Of the workers that have room, the one with the fewest jobs for each thread. */
-static member *least_loaded(const scheduler *self) {
-    member *best = NULL;
-    for (size_t i = 0; i < self->members.count; i++) {
-        member *worker = self->members.items[i];
-        if (!worker->pulling || worker->unreachable ||
-            worker->leases.count >= capacity(worker, task_shape(self->running)))
-            continue;
-        if (!best || worker->leases.count * best->threads < best->leases.count * worker->threads)
-            best = worker;
-    }
-    return best;
-}
-
-static cairn_status send_job(scheduler *self, member *worker, const lease *granted,
-                             cairn_error *error) {
-    const plan_job *asked = &granted->job->asked;
-    Cairn__Job message = CAIRN__JOB__INIT;
-    message.lease = granted->id;
-    message.task = self->task_id;
-    message.runner = (char *)asked->runner;
-    message.spec = bytes_to_field(asked->spec);
-    message.memory = asked->memory;
-    message.whole_worker = task_shape(self->running) == JOB_TEAM;
-    cairn_status status = inputs_list(worker->reads_database ? NULL : self->host.database,
-                                      self->running, asked, &message, error);
-    if (status == CAIRN_OK)
-        tell(self, worker, WIRE_ENVELOPE(JOB, job, &message));
-    free(message.inputs);
-    return status;
-}
-
-void scheduler_dispatch(scheduler *self) {
-    cairn_error error;
-    for (member *worker; self->running && (worker = least_loaded(self));) {
-        lease *granted = malloc(sizeof *granted);
-        if (!granted || !ARRAY_RESERVE(&worker->leases, worker->leases.count + 1))
-            task_stop(self->running, OUT_OF_MEMORY(&error), &error);
-        task_job *job = granted ? task_next_job(self->running) : NULL;
-        if (!job) {
-            free(granted);
-            return;
-        }
-        *granted =
-            (lease){++self->last_lease, job, worker, machine_seconds() + self->lease_seconds};
-        worker->leases.items[worker->leases.count++] = job->lease = granted;
-        cairn_status status = send_job(self, worker, granted, &error);
-        if (status != CAIRN_OK)
-            task_stop(self->running, status, &error);
+        return FAIL(error, CAIRN_BAD_INPUT, "a worker said Hello twice");
     }
 }
 
@@ -279,25 +206,41 @@ static void expire_leases(scheduler *self, member *worker, double now) {
             i++;
             continue;
         }
+        cairn_error cause;
+        error_format(&cause, "worker %s did not renew its lease", worker->name);
         revoke_lease(self, job);
-        task_job_lost(self->running, job);
+        retry(self, worker, job, JOB_LOST, &cause);
     }
 }
 
-void scheduler_patrol(scheduler *self) {
-    double now = machine_seconds();
-    for (size_t i = self->members.count; i-- > 0;) {
-        member *worker = self->members.items[i];
-        /* Sending is the only way to learn that a connection has closed. */
-        if (now - worker->last_pinged > PING_SECONDS) {
-            worker->last_pinged = now;
-            tell(self, worker, WIRE_SIGNAL(PING, ping));
-        }
-        if (worker->unreachable)
-            remove_member(self, worker, "was lost: its connection closed");
-        else if (now - worker->last_heard > self->lease_seconds)
-            remove_member(self, worker, "was lost: it fell silent");
-        else
-            expire_leases(self, worker, now);
+static void patrol_member(scheduler *self, member *worker, double now, bool heard_all) {
+    traffic_sample(&worker->moved, now);
+    /* This tells the worker that we are alive, and us if its connection has closed. */
+    if (now - worker->last_pinged > PING_SECONDS) {
+        worker->last_pinged = now;
+        scheduler_tell(self, worker, WIRE_SIGNAL(PING, ping));
     }
+    double silence = now - worker->last_heard;
+    if (!heard_all && silence < 2 * self->lease_seconds)
+        return;
+    if (!worker->unreachable && silence <= self->lease_seconds) {
+        expire_leases(self, worker, now);
+        return;
+    }
+    door_show(&self->exit, &worker->peer, WIRE_SIGNAL(REJOIN, rejoin));
+    remove_member(self, worker, JOB_LOST,
+                  worker->unreachable ? "was lost: its connection closed"
+                                      : "was lost: it fell silent");
+}
+
+void scheduler_patrol(scheduler *self, bool heard_all) {
+    double now = machine_seconds();
+    traffic_sample(&self->moved, now);
+    door_shut(&self->exit, now);
+    if (self->host.workers > 0)
+        self->last_attended = now;
+    for (size_t i = self->workers.members.count; i-- > 0;)
+        patrol_member(self, self->workers.members.items[i], now, heard_all);
+    if (self->running && now - self->last_attended > DESERTED_LEASES * self->lease_seconds)
+        task_deserted(self->running);
 }

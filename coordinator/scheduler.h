@@ -3,9 +3,9 @@
 #ifndef COORDINATOR_SCHEDULER_H
 #define COORDINATOR_SCHEDULER_H
 
-#include "coordinator/task.h"
+#include "coordinator/door.h"
+#include "coordinator/roster.h"
 #include "core/base/log.h"
-#include "core/wire/message.h"
 
 typedef struct {
     void *socket;
@@ -15,7 +15,10 @@ typedef struct {
 
     task *running; /* or NULL */
     uint64_t task_id, last_lease;
-    ARRAY(struct member *) members;
+    roster workers;
+    door exit;
+    double last_attended; /* when there last was a worker */
+    traffic moved;
 } scheduler;
 
 /* Completes a scheduler whose first four fields are set. */
@@ -29,12 +32,19 @@ void scheduler_end(scheduler *self);
 
 /* Takes a message of a kind that workers send. A failure is the sender's fault. */
 cairn_status scheduler_hear(scheduler *self, wire_message *message, cairn_error *error);
-/* Frees the leases of a peer, if it is a worker. */
-void scheduler_forget(scheduler *self, const wire_peer *peer, const char *why);
+/* Tells a peer why, closes its connection and, if it is a worker, frees its leases. */
+void scheduler_refuse(scheduler *self, const wire_peer *peer, cairn_status status,
+                      const cairn_error *cause);
 
 /* Gives out jobs while there are some and workers have room. */
 void scheduler_dispatch(scheduler *self);
-/* Ends expired leases, and looks for workers that have gone. Call it several times a second. */
-void scheduler_patrol(scheduler *self);
+/* Ends expired leases, and looks for workers that have gone. Call it several times a second.
+ * Only a scheduler that has `heard_all` that has come can tell who is silent. */
+void scheduler_patrol(scheduler *self, bool heard_all);
+
+static inline void scheduler_tell(scheduler *self, member *worker,
+                                  const Cairn__Envelope *envelope) {
+    worker->unreachable |= !wire_send(self->socket, &worker->peer, envelope);
+}
 
 #endif

@@ -12,8 +12,11 @@
 #include "registry.h"
 
 enum {
-    MAX_LOSSES = 25
+    MAX_LOSSES = 10,
+    MAX_FAILURES = 3
 };
+/* Workers often die together. A lost job waits until the others' deaths have been noticed. */
+static const double REST_SECONDS = 0.25;
 /* No job is given out while more than this, or an eighth of the budget, waits for the disk. */
 #define MAX_UNWRITTEN (192 * MIB)
 
@@ -24,7 +27,8 @@ struct task {
     const plan_type *type;
     void *plan;
     bool opened, stopped;
-    job_list waiting, leased;
+    job_list waiting, resting, leased;
+    size_t waiting_count;
     commit_batch *batch; /* the writes of the call of the plan that is under way */
     committer *writer;
     unwritten unwritten;
@@ -58,8 +62,16 @@ static void fail_for_memory(task *self) {
     fail(self, OUT_OF_MEMORY(&error), &error);
 }
 
+static void unlist(task *self, task_job *job) {
+    job_list *list = job->lease             ? &self->leased
+                     : job->rests_until > 0 ? &self->resting
+                                            : &self->waiting;
+    TAILQ_REMOVE(list, job, link);
+    self->waiting_count -= list == &self->waiting;
+}
+
 static void drop_job(task *self, task_job *job) {
-    TAILQ_REMOVE(job->lease ? &self->leased : &self->waiting, job, link);
+    unlist(self, job);
     if (job->lease)
         self->host->revoke(self->host->context, job);
     free(job);
@@ -69,7 +81,7 @@ void task_stop(task *self, cairn_status status, const cairn_error *cause) {
     if (!self->stopped)
         fail(self, status, cause);
     self->stopped = true;
-    job_list *lists[] = {&self->waiting, &self->leased};
+    job_list *lists[] = {&self->waiting, &self->resting, &self->leased};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (task_job *job = TAILQ_FIRST(lists[i]), *next; job; job = next) {
             next = TAILQ_NEXT(job, link);
@@ -103,6 +115,7 @@ task *task_open(const task_host *host, const plan_type *type, bytes spec) {
         .scratch = {.folder = writable ? db_path(host->database) : machine_temporary_folder(),
                     .budget = host->memory / 4}};
     TAILQ_INIT(&self->waiting);
+    TAILQ_INIT(&self->resting);
     TAILQ_INIT(&self->leased);
     cairn_error error;
     cairn_status status = committer_start(host->database, host->wakeup, &self->writer, &error);
@@ -131,11 +144,13 @@ job_shape task_shape(const task *self) {
 
 static task_job *copy_job(const plan_job *asked) {
     size_t inputs_size = asked->input_count * sizeof(db_key), name_size = strlen(asked->runner) + 1;
-    task_job *job = malloc(sizeof *job + inputs_size + name_size + asked->spec.size);
+    size_t weights_size = asked->input_count * sizeof(block_weight);
+    task_job *job = malloc(sizeof *job + weights_size + inputs_size + name_size + asked->spec.size);
     if (!job)
         return NULL;
-    *job = (task_job){.asked = *asked};
-    uint8_t *inputs = (uint8_t *)(job + 1), *name = inputs + inputs_size, *spec = name + name_size;
+    *job = (task_job){.asked = *asked, .weights = (block_weight *)(job + 1)};
+    uint8_t *inputs = (uint8_t *)(job + 1) + weights_size, *name = inputs + inputs_size,
+            *spec = name + name_size;
     job->asked.inputs = inputs_size ? memcpy(inputs, asked->inputs, inputs_size) : NULL;
     job->asked.runner = memcpy(name, asked->runner, name_size);
     job->asked.spec.data =
@@ -143,45 +158,83 @@ static task_job *copy_job(const plan_job *asked) {
     return job;
 }
 
-static void ask_plan(task *self) {
+/* False if it had no job. */
+static bool ask_plan(task *self) {
     plan_job asked = {0};
     cairn_error error;
     cairn_status status = self->type->next(self->plan, &asked, &error);
-    if (status == CAIRN_OK && asked.runner) {
-        task_job *job = copy_job(&asked);
-        if (job)
-            TAILQ_INSERT_TAIL(&self->waiting, job, link);
-        else
-            status = OUT_OF_MEMORY(&error);
+    task_job *job = NULL;
+    if (status == CAIRN_OK && asked.runner && !(job = copy_job(&asked)))
+        status = OUT_OF_MEMORY(&error);
+    if (job) {
+        TAILQ_INSERT_TAIL(&self->waiting, job, link);
+        self->waiting_count++;
     }
     conclude(self, status, &error);
+    return job != NULL;
 }
 
-task_job *task_next_job(task *self) {
+task_job *task_ready_jobs(task *self, size_t wanted) {
     if (self->stopped ||
         committer_look(self->writer, NULL).waiting > MIN(MAX_UNWRITTEN, self->host->memory / 8))
         return NULL;
-    if (TAILQ_EMPTY(&self->waiting))
-        ask_plan(self);
-    task_job *job = TAILQ_FIRST(&self->waiting);
-    if (job) {
-        TAILQ_REMOVE(&self->waiting, job, link);
-        TAILQ_INSERT_TAIL(&self->leased, job, link);
+    while (!self->stopped && self->waiting_count < wanted && ask_plan(self)) {
     }
-    return job;
+    return TAILQ_FIRST(&self->waiting);
 }
 
-void task_job_lost(task *self, task_job *job) {
+void task_job_leased(task *self, task_job *job, struct lease *granted) {
+    unlist(self, job);
+    job->lease = granted;
+    TAILQ_INSERT_TAIL(&self->leased, job, link);
+}
+
+void task_job_retry(task *self, task_job *job, job_mishap mishap, const cairn_error *cause) {
+    unlist(self, job);
     job->lease = NULL;
-    TAILQ_REMOVE(&self->leased, job, link);
-    TAILQ_INSERT_TAIL(&self->waiting, job, link);
+    job->home = 0;
+    job->rests_until = machine_seconds() + (mishap == JOB_LOST ? REST_SECONDS : 0);
+    TAILQ_INSERT_TAIL(&self->resting, job, link);
     self->outcome.retries++;
-    if (++job->losses < MAX_LOSSES)
-        return;
+    job->losses += mishap == JOB_LOST;
+    job->failures += mishap == JOB_FAILED;
     cairn_error error;
-    error_format(&error, "a %s job was lost %d times; see what ended its workers",
-                 job->asked.runner, MAX_LOSSES);
-    task_stop(self, CAIRN_FAILED, &error);
+    if (job->failures >= MAX_FAILURES)
+        task_stop(self, CAIRN_FAILED, cause);
+    else if (job->losses >= MAX_LOSSES)
+        task_stop(self,
+                  FAIL(&error, CAIRN_FAILED,
+                       "a %s job was lost %d times, and may be what ends its workers; see their "
+                       "logs and their --memory. The last time, %s",
+                       job->asked.runner, MAX_LOSSES, cause->message),
+                  &error);
+}
+
+static void wake_rested_jobs(task *self) {
+    double now = machine_seconds();
+    for (task_job *job = TAILQ_FIRST(&self->resting), *next; job; job = next) {
+        next = TAILQ_NEXT(job, link);
+        if (now < job->rests_until)
+            continue;
+        unlist(self, job);
+        job->rests_until = 0;
+        TAILQ_INSERT_HEAD(&self->waiting, job, link);
+        self->waiting_count++;
+    }
+}
+
+void task_deserted(task *self) {
+    const task_job *job = TAILQ_FIRST(&self->waiting);
+    while (job && job->losses < 2)
+        job = TAILQ_NEXT(job, link);
+    cairn_error error;
+    if (job)
+        task_stop(self,
+                  FAIL(&error, CAIRN_FAILED,
+                       "a %s job was lost %d times and no worker is left; it may be what ends "
+                       "them, so see their logs and their --memory",
+                       job->asked.runner, job->losses),
+                  &error);
 }
 
 static commit_batch *open_batch(task *self) {
@@ -202,7 +255,9 @@ static void write_block(task *self, wire_block *block) {
 static cairn_status accept_result(task *self, plan_result *result, const wire_blocks *blocks,
                                   cairn_error *error) {
     plan_block *views = calloc(blocks->count + 1, sizeof *views);
-    cairn_status status = views && open_batch(self) ? CAIRN_OK : OUT_OF_MEMORY(error);
+    /* A result that writes nothing goes by the committer only if the plan is to hear from it. */
+    cairn_status status =
+        views && (!self->type->committed || open_batch(self)) ? CAIRN_OK : OUT_OF_MEMORY(error);
     for (size_t i = 0; status == CAIRN_OK && i < blocks->count; i++) {
         wire_block *block = blocks->items[i], *share = wire_block_share(block);
         views[i] = (plan_block){block->key, seal_payload(block->sealed), block->scratch};
@@ -212,9 +267,11 @@ static cairn_status accept_result(task *self, plan_result *result, const wire_bl
         else
             write_block(self, share);
     }
-    if (status == CAIRN_OK) {
+    if (status == CAIRN_OK && self->batch) {
         self->batch->of_job = true;
         self->batch->job = result->id;
+    }
+    if (status == CAIRN_OK) {
         result->blocks = views;
         status = self->type->accept(self->plan, result, error);
     }
@@ -258,6 +315,8 @@ void task_advance(task *self, bool tick) {
         if (batch->of_job && self->type->committed && self->status == CAIRN_OK)
             conclude(self, self->type->committed(self->plan, batch->job, &error), &error);
     }
+    if (tick)
+        wake_rested_jobs(self);
     if (tick && self->type->tick && !self->stopped)
         conclude(self, self->type->tick(self->plan, &error), &error);
     cairn_status status = committer_look(self->writer, &error).status;
@@ -267,6 +326,10 @@ void task_advance(task *self, bool tick) {
 
 bool task_has_ended(task *self) {
     return self->stopped && (!self->writer || committer_look(self->writer, NULL).idle);
+}
+
+const task_outcome *task_cost(const task *self) {
+    return &self->outcome;
 }
 
 task_progress task_progress_now(const task *self) {
@@ -358,7 +421,7 @@ static task_job *find_job(job_list *list, uint64_t id) {
 
 void task_cancel_job(task *host, uint64_t id) {
     task_job *job = find_job(&host->leased, id);
-    if (job || (job = find_job(&host->waiting, id)))
+    if (job || (job = find_job(&host->waiting, id)) || (job = find_job(&host->resting, id)))
         drop_job(host, job);
 }
 

@@ -5,14 +5,20 @@
 
 #include <sys/queue.h>
 
+#include "coordinator/holdings.h"
 #include "coordinator/plan.h"
 #include "core/wire/block.h"
 
 typedef struct task_job {
     plan_job asked; /* its pointers are the job's own */
-    int losses;
+    int losses, failures;
+    double rests_until;
     struct lease *lease; /* the scheduler's; NULL while the job waits for a worker */
     TAILQ_ENTRY(task_job) link;
+
+    /* For placement.c. */
+    block_weight *weights;    /* room for one for each input */
+    uint64_t home, home_lack; /* 0 until it has one */
 } task_job;
 
 /* What a task needs of the scheduler. */
@@ -35,11 +41,22 @@ void task_close(task *self);
 
 job_shape task_shape(const task *self);
 
-/* A job for the caller to lease at once, or NULL if none is ready or too much waits for the disk.
+/* Asks the plan for jobs until `wanted` are waiting for a worker, and returns the first; `link`
+ * leads to the rest. NULL if none is ready or too much waits for the disk. */
+task_job *task_ready_jobs(task *self, size_t wanted);
+void task_job_leased(task *self, task_job *job, struct lease *granted);
+
+typedef enum {
+    JOB_RETURNED, /* its worker left in good order */
+    JOB_LOST,     /* its worker died, fell silent or could not use its cache */
+    JOB_FAILED,   /* its runner did */
+} job_mishap;
+
+/* The job's lease ended without a result. One that is lost or fails too often fails the task. */
+void task_job_retry(task *self, task_job *job, job_mishap mishap, const cairn_error *cause);
+/* No worker has come for a long time. Fails the task if one job seems to have ended the last ones.
  */
-task_job *task_next_job(task *self);
-/* The job's lease ended without a result. A job that is lost too often fails the task. */
-void task_job_lost(task *self, task_job *job);
+void task_deserted(task *self);
 /* Frees the job, and takes the blocks, whose seals must have been checked. */
 void task_job_done(task *self, task_job *job, bytes summary, wire_blocks *blocks, double seconds);
 /* May free the job. */
@@ -55,6 +72,8 @@ void task_advance(task *self, bool tick);
 void task_stop(task *self, cairn_status status, const cairn_error *cause);
 bool task_has_ended(task *self);
 
+/* The counts so far. */
+const task_outcome *task_cost(const task *self);
 task_progress task_progress_now(const task *self);
 /* Once it has ended. The caller frees the answer. */
 cairn_status task_result(task *self, task_outcome *outcome, cairn_error *error);

@@ -1,15 +1,20 @@
 #include "worker/cache.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/base/array.h"
 #include "core/base/machine.h"
 #include "core/store/db.h"
 #include "core/store/env.h"
 #include "core/store/seal.h"
+#include "worker/locks.h"
+#include "worker/store.h"
 
 /* Keys:  b/STAMP/KEY   a block
  *        q/NUMBER      the key of the block that was added NUMBERth
@@ -23,7 +28,18 @@ typedef struct {
 struct block_cache {
     MDB_env *env;
     uint64_t limit;
+    int locks; /* WRITE_LOCK, and a claim for each stamp */
+
+    pthread_mutex_t writing;
+    bool stalled;
 };
+
+/* LMDB's own write lock cannot be tried, and one frozen worker would hold up all of the host's. */
+enum {
+    WRITE_LOCK = 0,
+    WRITE_RETRY_MICROSECONDS = 200
+};
+static const double WRITE_PATIENCE_SECONDS = 0.25;
 
 typedef struct {
     char text[DB_KEY_SIZE + 32];
@@ -46,21 +62,33 @@ cairn_status block_cache_open(const char *store, uint64_t limit, block_cache **c
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/blocks-%016" PRIx64, store, machine_identity());
     TRY(env_make_folder(path, 0700, error));
-    MDB_env *env;
-    TRY(env_open(path, MDB_NOSYNC, limit, &env, error));
-    *cache = malloc(sizeof **cache);
-    if (!*cache) {
-        mdb_env_close(env);
+    block_cache *self = malloc(sizeof *self);
+    if (!self)
         return OUT_OF_MEMORY(error);
+    *self = (block_cache){.limit = limit, .locks = -1, .writing = PTHREAD_MUTEX_INITIALIZER};
+    *cache = self;
+    cairn_status status = env_open(path, MDB_NOSYNC, limit, &self->env, error);
+    if (status == CAIRN_DAMAGED) {
+        host_store_discard(path);
+        TRY(env_make_folder(path, 0700, error));
+        status = env_open(path, MDB_NOSYNC, limit, &self->env, error);
     }
-    **cache = (block_cache){env, limit};
-    return CAIRN_OK;
+    TRY(status);
+    self->locks = locks_open(path, STORE_LOCKS);
+    return self->locks >= 0 ? CAIRN_OK : env_failure(path, errno, error);
 }
 
 void block_cache_close(block_cache *cache) {
-    if (cache)
+    if (cache && cache->env)
         mdb_env_close(cache->env);
+    if (cache && cache->locks >= 0)
+        close(cache->locks);
     free(cache);
+}
+
+/* A quarter is left for holes, and for evicted blocks that a job is still reading. */
+uint64_t block_cache_capacity(const block_cache *cache) {
+    return cache->limit / 4 * 3;
 }
 
 bytes block_cache_get(block_cache *cache, block_cache_view *view, const char *key, uint64_t stamp) {
@@ -78,6 +106,21 @@ void block_cache_view_close(block_cache_view *view) {
     if (view->transaction)
         mdb_txn_abort(view->transaction);
     view->transaction = NULL;
+}
+
+bool block_cache_has(block_cache *cache, const char *key, uint64_t stamp) {
+    block_cache_view view = {0};
+    bool found = block_cache_get(cache, &view, key, stamp).data != NULL;
+    block_cache_view_close(&view);
+    return found;
+}
+
+bool block_cache_claim(block_cache *cache, uint64_t stamp) {
+    return locks_set(cache->locks, stamp, F_WRLCK);
+}
+
+void block_cache_unclaim(block_cache *cache, uint64_t stamp) {
+    locks_set(cache->locks, stamp, F_UNLCK);
 }
 
 static int put(const block_cache_view *edit, const char *key, const void *data, size_t size) {
@@ -122,9 +165,8 @@ static int change(block_cache *cache, int evictions, const char *key, bytes seal
     MDB_val name = env_key(TALLY_KEY), value;
     if (mdb_get(edit.transaction, edit.keys, &name, &value) == 0 && value.mv_size == sizeof held)
         memcpy(&held, value.mv_data, sizeof held);
-    /* A quarter is left for holes, and for evicted blocks that a job is still reading. */
     while (code == 0 && held.oldest < held.next &&
-           (evictions-- > 0 || held.bytes + sealed.size > cache->limit / 4 * 3))
+           (evictions-- > 0 || held.bytes + sealed.size > block_cache_capacity(cache)))
         code = evict_oldest(&edit, &held);
     if (code == 0 && key)
         code = add(&edit, &held, key, sealed);
@@ -136,10 +178,27 @@ static int change(block_cache *cache, int evictions, const char *key, bytes seal
     return code;
 }
 
-void block_cache_put(block_cache *cache, const char *key, bytes sealed) {
-    if (sealed.size > cache->limit / 4 || change(cache, 0, key, sealed) != MDB_MAP_FULL)
-        return;
-    /* No hole was large enough. Make room for the next one. */
-    mdb_reader_check(cache->env, NULL);
-    change(cache, 2, NULL, (bytes){0});
+static bool lock_for_writing(block_cache *cache) {
+    double deadline = machine_seconds() + (cache->stalled ? 0 : WRITE_PATIENCE_SECONDS);
+    while ((cache->stalled = !locks_set(cache->locks, WRITE_LOCK, F_WRLCK)) &&
+           machine_seconds() < deadline)
+        usleep(WRITE_RETRY_MICROSECONDS);
+    return !cache->stalled;
+}
+
+bool block_cache_put(block_cache *cache, const char *key, bytes sealed) {
+    if (sealed.size > cache->limit / 4)
+        return false;
+    int code = EBUSY;
+    pthread_mutex_lock(&cache->writing);
+    if (lock_for_writing(cache)) {
+        code = change(cache, 0, key, sealed);
+        if (code == MDB_MAP_FULL) { /* no hole was large enough; make room for the next block */
+            mdb_reader_check(cache->env, NULL);
+            change(cache, 2, NULL, (bytes){0});
+        }
+        locks_set(cache->locks, WRITE_LOCK, F_UNLCK);
+    }
+    pthread_mutex_unlock(&cache->writing);
+    return code == 0;
 }

@@ -1,24 +1,15 @@
-/* A job inside a worker: finding its inputs, and gathering its result. */
+/* A job inside a worker: its order, its inputs and its result. */
 #ifndef WORKER_JOB_H
 #define WORKER_JOB_H
 
-#include "worker/cache.h"
-#include "worker/fetcher.h"
+#include "worker/inputs.h"
+#include "worker/outbox.h"
 #include "worker/runner.h"
-
-enum {
-    JOB_CHECKED_SLOTS = 1 << 18
-};
 
 /* What a worker's jobs share. */
 typedef struct {
-    runner_host host;
-    block_cache *cache; /* NULL in the coordinator's own process */
+    input_sources sources;
     outbox *outgoing;
-    fetcher *fetching;
-    /* Fingerprints of blocks that passed their checksums where they now lie, so that each is
-     * checked about once however many jobs read it. */
-    _Atomic uint64_t *checked;
 } job_site;
 
 /* Takes over an envelope that holds a Job, and starts fetching the inputs that the host lacks.

@@ -24,8 +24,8 @@ typedef struct {
     cairn_status (*open)(const runner_host *host, void **state, cairn_error *error);
     void (*close)(void *state);
 
-    /* Called from several threads at once, unless the job is a JOB_TEAM. A failure fails the task,
-     * except that nothing is sent for a cancelled job. */
+    /* Called from several threads at once, unless the job is a JOB_TEAM. A failure fails the task:
+     * CAIRN_FAILED and CAIRN_BUSY after a few more tries. Nothing is sent for a cancelled job. */
     cairn_status (*run)(void *state, job *work, cairn_error *error);
 } runner_type;
 

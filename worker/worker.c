@@ -5,13 +5,15 @@
 #include <unistd.h>
 
 #include "core/base/machine.h"
+#include "core/base/units.h"
 #include "core/base/wakeup.h"
-#include "core/store/seal.h"
 #include "core/wire/link.h"
 #include "worker/crew.h"
 #include "worker/store.h"
 
-static const double POLL_SECONDS = 0.05, MIN_PATIENCE_SECONDS = 2;
+static const double POLL_SECONDS = 0.05, CLAIM_POLL_SECONDS = 0.002, MIN_PATIENCE_SECONDS = 2;
+/* Fetched blocks past this, or an eighth of the budget, wait for their jobs in the cache alone. */
+#define MAX_FETCHED_IN_MEMORY (256 * MIB)
 
 struct worker {
     worker_options options;
@@ -19,7 +21,8 @@ struct worker {
     wire_link link;
     host_store store;
     outbox outgoing;
-    fetcher fetching;
+    block_cache *cache; /* NULL in the coordinator's own process */
+    runner_host host;
     job_site site;
     crew *team;
     lease_list leases;
@@ -30,32 +33,29 @@ struct worker {
 
 static cairn_status set_up(worker *self, cairn_error *error) {
     const worker_options *options = &self->options;
+    host_store_choose(options->store, &self->store);
     TRY(wakeup_open(&self->outgoing.wakeup, error));
     TRY(wire_link_open(&options->coordinator, &self->link, error));
-    host_store_choose(options->store, &self->store);
-    self->site = (job_site){
-        .host = {options->threads, options->memory, options->database, self->store.folder},
-        .outgoing = &self->outgoing,
-        .fetching = &self->fetching,
-        .checked = calloc(JOB_CHECKED_SLOTS, sizeof *self->site.checked)};
-    if (!self->site.checked)
+    self->host =
+        (runner_host){options->threads, options->memory, options->database, self->store.folder};
+    input_sources *sources = &self->site.sources;
+    self->site.outgoing = &self->outgoing;
+    sources->fetching = fetcher_new(self->outgoing.wakeup);
+    sources->checked = calloc(INPUT_CHECKED_SLOTS, sizeof *sources->checked);
+    if (!sources->fetching || !sources->checked)
         return OUT_OF_MEMORY(error);
     if (!options->database) {
         TRY(host_store_prepare(&self->store, error));
-        TRY(block_cache_open(self->store.folder, options->cache_bytes, &self->site.cache, error));
+        TRY(block_cache_open(self->store.folder, options->cache_bytes, &self->cache, error));
     }
-    return crew_start(&self->site.host, &self->team, error);
+    return crew_start(&self->host, &self->team, error);
 }
 
 cairn_status worker_open(const worker_options *options, worker **opened, cairn_error *error) {
     worker *self = malloc(sizeof *self);
     if (!self)
         return OUT_OF_MEMORY(error);
-    *self = (worker){.options = *options,
-                     .outgoing = {.lock = PTHREAD_MUTEX_INITIALIZER},
-                     .fetching = {.requests = &self->outgoing,
-                                  .lock = PTHREAD_MUTEX_INITIALIZER,
-                                  .changed = PTHREAD_COND_INITIALIZER}};
+    *self = (worker){.options = *options, .outgoing = {.lock = PTHREAD_MUTEX_INITIALIZER}};
     cairn_status status = set_up(self, error);
     if (status != CAIRN_OK) {
         worker_close(self);
@@ -79,10 +79,11 @@ void worker_close(worker *self) {
     if (self->outgoing.wakeup >= 0)
         close(self->outgoing.wakeup);
     if (!self->options.database)
-        db_close(self->site.host.database);
-    block_cache_close(self->site.cache);
-    free(self->site.checked);
-    free(self->fetching.fetches.items);
+        db_close(self->host.database);
+    fetcher_free(self->site.sources.fetching);
+    block_cache_close(self->cache);
+    host_store_release(&self->store);
+    free(self->site.sources.checked);
     free(self->leases.items);
     free(self);
 }
@@ -91,43 +92,29 @@ void worker_close(worker *self) {
 static void start_over(worker *self) {
     self->joined = false;
     crew_end_task(self->team);
-    fetcher_abandon(&self->fetching);
+    fetcher_abandon(self->site.sources.fetching);
 }
 
 static void join(worker *self, const Cairn__Welcome *welcome) {
     if (self->joined || !self->link.introduced)
         return;
-    runner_host *host = &self->site.host;
+    runner_host *host = &self->host;
     if (!self->options.database) {
         db_close(host->database);
         host->database = host_store_open_database(&self->store, welcome);
     }
+    input_sources *sources = &self->site.sources;
+    sources->database = host->database;
+    sources->cache = host->database ? NULL : self->cache;
+    fetcher_configure(sources->fetching, sources->cache,
+                      MIN(MAX_FETCHED_IN_MEMORY, host->memory / 8));
     LOG(self->options.log, "joined %s; %s %s", self->options.coordinator.address,
         host->database ? "reading the database in" : "fetching blocks into",
         host->database ? db_path(host->database) : self->store.folder);
     self->joined = true;
     self->link.patience = MAX(welcome->lease_seconds, MIN_PATIENCE_SECONDS);
-    self->pull_seconds = MIN(welcome->lease_seconds / 5, 1);
+    self->pull_seconds = MAX(MIN(welcome->lease_seconds / 5, 1), 0.01);
     self->next_pull = 0;
-}
-
-static void take_delivery(worker *self, wire_message *message) {
-    const Cairn__Delivery *delivery = message->envelope->delivery;
-    cairn_error error;
-    cairn_status status = wire_failure_status(delivery->failure, &error);
-    if (status == CAIRN_OK && message->blocks.count != 1)
-        status = FAIL(&error, CAIRN_FAILED, "the coordinator delivered no block");
-    wire_block *block = status == CAIRN_OK ? message->blocks.items[0] : NULL;
-    if (block && self->site.cache) {
-        status = seal_check(block->key, block->sealed, NULL, &error);
-        if (status == CAIRN_OK)
-            block_cache_put(self->site.cache, block->key, block->sealed);
-        else
-            block = NULL;
-    }
-    if (block)
-        message->blocks.items[0] = NULL;
-    fetcher_deliver(&self->fetching, delivery->request, block, status, &error);
 }
 
 static cairn_status take_job(worker *self, wire_message *message, cairn_error *error) {
@@ -147,7 +134,7 @@ static cairn_status hear(worker *self, wire_message *message, cairn_error *error
         join(self, envelope->welcome);
         break;
     case CAIRN__ENVELOPE__BODY_DELIVERY:
-        take_delivery(self, message);
+        fetcher_deliver(self->site.sources.fetching, message);
         break;
     case CAIRN__ENVELOPE__BODY_REVOKE:
         crew_cancel(self->team, envelope->revoke->lease);
@@ -168,22 +155,26 @@ static bool say_hello(worker *self) {
     Cairn__Hello hello = CAIRN__HELLO__INIT;
     hello.name = name;
     hello.threads = (uint32_t)self->options.threads;
+    hello.store = self->store.identity;
+    hello.store_bytes = self->cache ? block_cache_capacity(self->cache) : 0;
     return wire_link_send(&self->link, WIRE_ENVELOPE(HELLO, hello, &hello));
 }
 
 static void pull(worker *self) {
     crew_list_leases(self->team, &self->leases);
     Cairn__Pull message = CAIRN__PULL__INIT;
-    message.reads_database = self->site.host.database != NULL;
+    message.reads_database = self->host.database != NULL;
     message.n_leases = self->leases.count;
     message.leases = self->leases.items;
     wire_link_send(&self->link, WIRE_ENVELOPE(PULL, pull, &message));
 }
 
-static void speak(worker *self) {
+/* Returns how long it may be until the next call. */
+static double speak(worker *self) {
     wire_link *link = &self->link;
     if (!outbox_flush(&self->outgoing, self->joined ? link : NULL) && self->joined)
         wire_link_drop(link, "a message could not be sent");
+    bool awaits_host = self->joined && fetcher_send(self->site.sources.fetching, link);
     double now = machine_seconds();
     if (self->joined && now >= self->next_pull) {
         self->next_pull = now + self->pull_seconds;
@@ -194,6 +185,7 @@ static void speak(worker *self) {
     /* Joining may change the database, which the jobs of before must have finished with. */
     if (!link->introduced && crew_is_idle(self->team))
         link->introduced = say_hello(self);
+    return awaits_host ? CLAIM_POLL_SECONDS : self->joined ? self->next_pull - now : POLL_SECONDS;
 }
 
 cairn_status worker_run(worker *self, cairn_error *error) {
@@ -206,9 +198,9 @@ cairn_status worker_run(worker *self, cairn_error *error) {
         wire_message_free(&message);
         if (!idle)
             TRY(status);
-        speak(self);
+        double pause = speak(self);
         if (idle)
-            wire_link_wait(&self->link, self->outgoing.wakeup, POLL_SECONDS);
+            wire_link_wait(&self->link, self->outgoing.wakeup, MIN(pause, POLL_SECONDS));
     }
     if (self->joined && outbox_flush(&self->outgoing, &self->link))
         wire_link_send(&self->link, WIRE_SIGNAL(GOODBYE, goodbye));

@@ -1,11 +1,22 @@
 /* cairn coordinator */
-#include "coordinator/coordinator.h"
+#include <sys/resource.h>
+
+#include "cli/ask.h"
 #include "cli/keys.h"
 #include "cli/output.h"
+#include "coordinator/coordinator.h"
 
-#define DEFAULT_ADDRESS "tcp://127.0.0.1:7470"
+static const double MIN_LEASE_SECONDS = 0.1;
+
+/* Each peer takes a descriptor, and the usual soft limit is 1024. */
+static void allow_many_connections(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
 
 static cairn_status serve(const cli *call, const coordinator_options *options, cairn_error *error) {
+    allow_many_connections();
     coordinator *service;
     TRY(coordinator_open(options, &service, error));
     wire_address address = coordinator_address(service);
@@ -24,12 +35,17 @@ static cairn_status serve(const cli *call, const coordinator_options *options, c
 static cairn_status run(const cli *call, cairn_error *error) {
     const char *address = params_get(&call->options, "listen");
     coordinator_options options = {
-        .endpoint = {.address = address ? address : DEFAULT_ADDRESS, .log = cli_logger(call)},
+        .endpoint = {.address = address ? address : CLI_COORDINATOR_ADDRESS,
+                     .log = cli_logger(call)},
         .memory = call->memory,
         .lease_seconds = 15,
+        .keeps_queue = true,
         .stop = call->stop,
         .log = cli_logger(call)};
     TRY(params_seconds(&call->options, "lease", &options.lease_seconds, error));
+    if (options.lease_seconds < MIN_LEASE_SECONDS)
+        return FAIL(error, CAIRN_BAD_INPUT, "--lease must be at least %.0fms",
+                    1000 * MIN_LEASE_SECONDS);
     TRY(cli_read_keys(call, &options.endpoint, error));
     TRY(wire_endpoint_check(&options.endpoint, true, error));
     TRY(db_open(call->db_path, DB_WRITE, &options.database, error));
@@ -42,7 +58,7 @@ static cairn_status run(const cli *call, cairn_error *error) {
 }
 
 static const cli_option options[] = {
-    {"listen", "ADDR", "where workers and clients connect (default " DEFAULT_ADDRESS ")"},
+    {"listen", "ADDR", "where workers and clients connect (default " CLI_COORDINATOR_ADDRESS ")"},
     {"lease", "TIME", "how long a silent worker keeps its jobs (default 15s)"},
     {0},
 };
@@ -51,10 +67,11 @@ const cli_command coordinator_command = {
     .verb = "coordinator",
     .summary = "split tasks into jobs for workers, and write their results",
     .details = "Takes tasks from clients, leases their jobs to workers and writes the results to\n"
-               "the database. It computes nothing itself, so start at least one worker:\n\n"
+               "the database. It computes nothing itself, so start at least one worker. Tasks run\n"
+               "in order, go on if their clients leave, and are resumed after a restart.\n\n"
                "  cairn coordinator &\n"
-               "  cairn worker --connect " DEFAULT_ADDRESS " &\n"
-               "  cairn build kalah --stones 28 --connect " DEFAULT_ADDRESS,
+               "  cairn worker --connect " CLI_COORDINATOR_ADDRESS " &\n"
+               "  cairn build kalah --stones 28 --connect " CLI_COORDINATOR_ADDRESS,
     .options = {options, cli_listen_key_options},
     .stops_itself = true,
     .run = run,

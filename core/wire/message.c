@@ -68,7 +68,9 @@ bool wire_send_parcel(void *socket, const wire_peer *to, wire_parcel *parcel) {
     /* Once begun, a message is always ended, or the next would be taken for the rest of it. */
     for (size_t i = 0, begun = sent; begun && i < count; i++)
         sent &= send_block(socket, parcel->blocks.items[i], i + 1 < count);
+    int cause = errno;
     wire_parcel_free(parcel);
+    errno = cause;
     return sent;
 }
 
@@ -143,14 +145,14 @@ static cairn_status read_message(frames *in, bool routed, wire_message *message,
         memcpy(message->from.id, zmq_msg_data(&in->frame), message->from.size);
         if (!next_frame(in))
             return FAIL(error, CAIRN_BAD_INPUT, "a message is not a Cairn envelope");
-        message->descriptor = zmq_msg_get(&in->frame, ZMQ_SRCFD);
+        message->from.descriptor = zmq_msg_get(&in->frame, ZMQ_SRCFD);
     }
     TRY(read_envelope((bytes){zmq_msg_data(&in->frame), zmq_msg_size(&in->frame)}, message, error));
     return read_blocks(in, message, error);
 }
 
 cairn_status wire_receive(void *socket, bool routed, wire_message *message, cairn_error *error) {
-    *message = (wire_message){.descriptor = -1};
+    *message = (wire_message){.from.descriptor = -1};
     frames in = {.socket = socket, .more = true};
     zmq_msg_init(&in.frame);
     cairn_status status = read_message(&in, routed, message, error);

@@ -15,6 +15,7 @@ enum {
 
 /* A ROUTER socket's name for a connection. */
 typedef struct {
+    int descriptor; /* of the connection while it lasts; -1 within a process */
     uint8_t size;
     uint8_t id[UINT8_MAX];
 } wire_peer;
@@ -41,14 +42,13 @@ typedef struct {
 wire_parcel wire_pack(const Cairn__Envelope *envelope, wire_blocks *blocks);
 void wire_parcel_free(wire_parcel *parcel);
 
-/* Both never wait, and are false if the peer is not connected. `to` is NULL on a DEALER. The
- * parcel is freed either way. */
+/* Both never wait, and are false if the peer is not connected or (errno is EAGAIN) its queue is
+ * full. `to` is NULL on a DEALER. The parcel is freed either way. */
 bool wire_send_parcel(void *socket, const wire_peer *to, wire_parcel *parcel);
 bool wire_send(void *socket, const wire_peer *to, const Cairn__Envelope *envelope);
 
 typedef struct {
     wire_peer from;
-    int descriptor; /* of the connection, if it is still open; or -1 */
     Cairn__Envelope *envelope;
     wire_blocks blocks; /* their seals are not yet checked */
 } wire_message;
