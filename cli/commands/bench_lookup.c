@@ -235,7 +235,7 @@ const cli_command bench_lookup_command = {
         "Builds a Kalah table under $TMPDIR, and asks for positions drawn evenly from the whole of "
         "it.\n"
         "The clients and the server run in this process and talk over loopback. --threads is the\n"
-        "HTTP server's.\n",
+        "HTTP server's.",
     .options = {options, cli_bench_options},
     .stops_itself = true,
     .run = run,

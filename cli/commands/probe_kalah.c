@@ -42,7 +42,7 @@ const cli_command probe_kalah_command = {
         "minus the other's, stores included.\n\n" CLI_KALAH_POSITION_HELP "\n"
         "  cairn probe kalah 0 1 2 0 3 1 18 2 0 1 0 4 1 15 north\n"
         "  cairn probe kalah --seeds 2 --moves 5,3\n"
-        "  cairn probe kalah --json - < positions.txt\n",
+        "  cairn probe kalah --json - < positions.txt",
     .options = {cli_kalah_position_options, cli_kalah_rule_options, options},
     .run = run,
 };

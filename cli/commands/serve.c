@@ -49,10 +49,10 @@ static const char *address_of(const cli *call, const char *name, const char *usu
 
 /* Someone who names one address wants that protocol, and can do without the other's usual port. */
 static cairn_status excuse(const cli *call, const char *name, const char *other,
-                           cairn_status status, const cairn_error *error) {
+                           cairn_status status) {
     if (status != CAIRN_BUSY || params_get(&call->options, name) || !address_of(call, other, NULL))
         return status;
-    cli_note(call, "%s; going on as with --%s off", error->message, name);
+    cli_note(call, "the default address of --%s is in use; going on as with --%s off", name, name);
     return CAIRN_OK;
 }
 
@@ -70,9 +70,9 @@ static cairn_status start(const cli *call, servers *all, cairn_error *error) {
         TRY(wire_endpoint_check(&zmq, true, error));
     TRY(service_open(&all->host, &shared, error));
     if (http.address)
-        TRY(excuse(call, "http", "zmq", http_start(&all->host, &http, &all->http, error), error));
+        TRY(excuse(call, "http", "zmq", http_start(&all->host, &http, &all->http, error)));
     if (zmq.address)
-        TRY(excuse(call, "zmq", "http", router_start(&all->host, &zmq, &all->zmq, error), error));
+        TRY(excuse(call, "zmq", "http", router_start(&all->host, &zmq, &all->zmq, error)));
     return CAIRN_OK;
 }
 
@@ -153,7 +153,7 @@ const cli_command serve_command = {
         "A URL may have 8 KiB, a body or message 1 MiB, and a batch 1,000 queries or 50,000\n"
         "positions for values alone. Keys are for ZeroMQ; HTTP answers whoever can reach it.\n\n"
         "  cairn serve\n"
-        "  curl 'http://127.0.0.1:7480/v1/kalah?seeds=4&moves=3,6&time=1s'\n",
+        "  curl 'http://127.0.0.1:7480/v1/kalah?seeds=4&moves=3,6&time=1s'",
     .options = {options, cli_listen_key_options},
     .stops_itself = true,
     .run = run,

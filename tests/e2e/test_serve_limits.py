@@ -185,6 +185,17 @@ def test_bad_options_are_refused(cairn, options, cause):
     assert cause in cairn.error("serve", *[word for pair in given.items() for word in pair])
 
 
+def test_one_named_address_is_served_though_the_other_default_is_taken(cairn):
+    try:
+        taken = socket.create_server(("127.0.0.1", 7481))
+    except OSError:
+        pytest.skip("another program has the default port")
+    with taken:
+        process = cairn.start("serve", "--json", "--http", "127.0.0.1:0")
+        ready = json.loads(process.stdout.readline())
+    assert ready["http"] and ready["zmq"] is None
+
+
 def test_an_address_in_use_is_a_failure(cairn):
     with Server(cairn) as server:
         for http, other in ((server.url, "off"), ("off", server.zmq_address)):
