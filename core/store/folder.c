@@ -11,25 +11,17 @@
 #include "core/base/array.h"
 #include "core/store/env.h"
 
-#define DATA_FILE "data.mdb"
-#define LMDB_LOCK_FILE "lock.mdb"
-#define LOCK_FILE "cairn.lock"
+static const char *const own_files[] = {DB_DATA_FILE, DB_READERS_FILE, DB_LOCK_FILE, DB_COPY_FILE};
 
-static const char *const own_files[] = {DATA_FILE, LMDB_LOCK_FILE, LOCK_FILE};
-
-typedef struct {
-    char text[PATH_MAX + 16];
-} file_path;
-
-static file_path file_in(const char *folder, const char *name) {
-    file_path path;
+db_file_path db_file_in(const char *folder, const char *name) {
+    db_file_path path;
     snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
     return path;
 }
 
 bool db_exists(const char *path) {
     struct stat file;
-    return stat(file_in(path, DATA_FILE).text, &file) == 0 && file.st_size > 0;
+    return stat(db_file_in(path, DB_DATA_FILE).text, &file) == 0 && file.st_size > 0;
 }
 
 static bool is_foreign(const char *name) {
@@ -72,10 +64,10 @@ static cairn_status take_locks(db_folder *folder, db_mode mode, cairn_error *err
     const char *path = folder->path;
     if (mode == DB_READ) {
         /* With no lock table to write to there is no build here to keep in step with. */
-        if (access(file_in(path, LMDB_LOCK_FILE).text, W_OK) != 0 && access(path, W_OK) != 0)
+        if (access(db_file_in(path, DB_READERS_FILE).text, W_OK) != 0 && access(path, W_OK) != 0)
             return CAIRN_OK;
     }
-    folder->lock = open(file_in(path, LOCK_FILE).text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    folder->lock = open(db_file_in(path, DB_LOCK_FILE).text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (folder->lock < 0 && mode == DB_READ)
         return CAIRN_OK;
     if (folder->lock < 0)
@@ -126,7 +118,7 @@ void db_folder_release(db_folder *folder) {
 
 void db_folder_delete(const char *path) {
     for (size_t i = 0; i < COUNT_OF(own_files); i++)
-        unlink(file_in(path, own_files[i]).text);
+        unlink(db_file_in(path, own_files[i]).text);
     rmdir(path);
 }
 

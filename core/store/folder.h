@@ -6,6 +6,17 @@
 
 #include "core/store/db.h"
 
+#define DB_DATA_FILE "data.mdb"
+#define DB_READERS_FILE "lock.mdb"
+#define DB_LOCK_FILE "cairn.lock"
+#define DB_COPY_FILE "unfinished-copy.mdb"
+
+typedef struct {
+    char text[PATH_MAX + 32];
+} db_file_path;
+
+db_file_path db_file_in(const char *folder, const char *name);
+
 typedef struct {
     char path[PATH_MAX];
     bool has_data;

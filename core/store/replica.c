@@ -20,24 +20,14 @@ enum {
     ENTRY_OVERHEAD = 32
 };
 
-typedef struct {
-    char text[PATH_MAX + 16];
-} file_path;
-
 struct db_replica {
     db_folder folder;
-    file_path unfinished;
+    db_file_path unfinished;
     MDB_env *env;
     MDB_txn *transaction;
     MDB_dbi keys;
     uint64_t uncommitted;
 };
-
-static file_path file_in(const char *folder, const char *name) {
-    file_path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
-    return path;
-}
 
 uint64_t db_replica_room(const char *key, bytes sealed) {
     size_t size = sealed.size + ENTRY_OVERHEAD;
@@ -45,9 +35,6 @@ uint64_t db_replica_room(const char *key, bytes sealed) {
 }
 
 static cairn_status claim(db_replica *self, const char *path, cairn_error *error) {
-    self->unfinished = file_in(path, "unfinished-copy.mdb");
-    if (*path && !db_exists(path))
-        unlink(self->unfinished.text); /* a killed copy's file would make the folder foreign */
     cairn_status status = db_folder_claim(path, DB_WRITE, &self->folder, error);
     if (status == CAIRN_BUSY)
         return FAIL(error, status, "another process is building in %s, or copying to it", path);
@@ -55,7 +42,8 @@ static cairn_status claim(db_replica *self, const char *path, cairn_error *error
         return FAIL(error, status, "cannot copy to '%s': give a new or empty folder, or a database",
                     path);
     TRY(status);
-    unlink(self->unfinished.text);
+    self->unfinished = db_file_in(self->folder.path, DB_COPY_FILE);
+    unlink(self->unfinished.text); /* of a copy that was killed */
     return CAIRN_OK;
 }
 
@@ -130,10 +118,10 @@ static void sync_folder(const char *path) {
  * one's: neither that of today's readers, nor that of one who comes during the exchange. */
 static int exchange(const db_replica *self) {
     const char *path = self->folder.path;
-    unlink(file_in(path, "lock.mdb").text);
-    if (rename(self->unfinished.text, file_in(path, "data.mdb").text) != 0)
+    unlink(db_file_in(path, DB_READERS_FILE).text);
+    if (rename(self->unfinished.text, db_file_in(path, DB_DATA_FILE).text) != 0)
         return errno;
-    unlink(file_in(path, "lock.mdb").text);
+    unlink(db_file_in(path, DB_READERS_FILE).text);
     sync_folder(path);
     return 0;
 }
