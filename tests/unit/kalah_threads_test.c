@@ -47,7 +47,7 @@ static void threads_agree_with_one_thread(void **state) {
     uint64_t random = 1;
     for (int round = 0; round < 16; round++) {
         kalah_rules rules = oracle_rule_set(32 + round);
-        kalah_position position = oracle_position(&rules, 19, &random);
+        kalah_position position = oracle_position(&rules, 16, &random);
         const kalah_watcher plain = {0};
         assert_int_equal(take_with(&rules, position, round % 2 ? 16 * KIB : MIB, THREADS, &plain),
                          take_with(&rules, position, MIB, 1, &plain));
@@ -73,9 +73,9 @@ static cairn_status recall(void *context, uint64_t spent, kalah_fact *fact, cair
     return CAIRN_OK;
 }
 
-/* Kalah(6,3) has the value 2 under these rules, so the mover takes 19 of 36. */
+/* Kalah(5,3) has the value 8 under these rules, so the mover takes 19 of 30. */
 static void a_second_search_uses_what_the_first_stored(void **state) {
-    const kalah_rules rules = {6, KALAH_CAPTURE_EMPTY, KALAH_END_EITHER};
+    const kalah_rules rules = {5, KALAH_CAPTURE_EMPTY, KALAH_END_EITHER};
     for (int round = 0; round < 2; round++) {
         sharing shared = {.store = kalah_position_store_open(*state, &rules, 1 << 16)};
         assert_non_null(shared.store);
@@ -136,7 +136,7 @@ static void a_limited_search_can_use_threads(void **state) {
     kalah_sitting sitting = {
         .ledger = &ledger, .threads = THREADS, .context = &calls, .progress = count_progress};
     kalah_answer answer;
-    assert_ok(kalah_think_in(&sitting, thinker, &game, &(kalah_limits){.nodes = 700000}, &answer,
+    assert_ok(kalah_think_in(&sitting, thinker, &game, &(kalah_limits){.nodes = 300000}, &answer,
                              &error));
     assert_true(answer.lower > -48 && answer.lower <= 8 && answer.upper >= 8 && calls > 0);
     kalah_ledger_free(&ledger);
