@@ -23,7 +23,7 @@ static member *least_loaded(const scheduler *self) {
     member *best = NULL;
     for (size_t i = 0; i < self->workers.members.count; i++) {
         member *worker = self->workers.members.items[i];
-        if (worker->passed_over || worker->leases.count >= capacity(worker, shape))
+        if (!worker->available || worker->leases.count >= capacity(worker, shape))
             continue;
         if (!best || worker->leases.count * best->threads < best->leases.count * worker->threads)
             best = worker;
@@ -66,14 +66,16 @@ void scheduler_dispatch(scheduler *self) {
     double now = machine_seconds();
     for (size_t i = 0; i < self->workers.members.count; i++) {
         member *worker = self->workers.members.items[i];
-        worker->passed_over = !is_available(self, worker, now);
+        worker->available = is_available(self, worker, now);
     }
-    for (member *worker; (worker = least_loaded(self)) && task_ready_jobs(self->running, 1);) {
+    for (member *worker; (worker = least_loaded(self));) {
         task_job *job = placement_choose(&self->workers, worker, self->running);
+        if (!job)
+            return;
         cairn_error error;
-        cairn_status status = job ? lease_job(self, worker, job, &error) : CAIRN_OK;
+        cairn_status status = lease_job(self, worker, job, &error);
         if (status != CAIRN_OK)
             task_stop(self->running, status, &error);
-        worker->passed_over = !job || worker->unreachable;
+        worker->available = !worker->unreachable;
     }
 }

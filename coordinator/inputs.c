@@ -74,6 +74,7 @@ void inputs_weigh(const task *running, task_job *job) {
         job->weights[i] = block_weigh(key, sealed.size);
     }
     db_snapshot_close(snapshot);
+    job->weighed = true;
 }
 
 delivery_account *delivery_account_open(void) {

@@ -1,52 +1,46 @@
 #include "coordinator/placement.h"
 
-/* Each ready job is given a *home*: the host that lacks the fewest bytes of its inputs. A worker
- * takes the oldest job that is at home with it. If there is none, and it is running short of work,
- * it takes the job that costs least to move. Hosts thus settle on regions of the task's graph. */
+#include <math.h>
+
+/* A worker takes the ready job for which its host is best placed against the others: the one with
+ * the least ratio of the bytes that it lacks to those that its best rival lacks. Hosts thus settle
+ * on regions of the task's graph. The limits keep a choice far cheaper than a job. */
 enum {
-    JOBS_IN_VIEW = 64
+    JOBS_IN_VIEW = 64,
+    MAX_RIVALS = 7
 };
 
-static uint64_t lack_of(const holdings *host, const task_job *job) {
-    return holdings_lack(host, job->weights, job->asked.input_count);
+static double lack_of(const holdings *host, const task_job *job) {
+    return 1 + (double)holdings_lack(host, job->weights, job->asked.input_count);
 }
 
-static void find_home(const roster *workers, task_job *job) {
-    job->home_lack = UINT64_MAX;
-    for (size_t i = 0; i < workers->hosts.count; i++) {
-        uint64_t lack = lack_of(workers->hosts.items[i], job);
-        if (lack < job->home_lack) {
-            job->home = workers->hosts.items[i]->store;
-            job->home_lack = lack;
-        }
+/* The rivals of the `own`th host are those that follow it. */
+static double disadvantage(const roster *workers, size_t own, const task_job *job) {
+    size_t hosts = workers->hosts.count;
+    double best_rival = INFINITY;
+    for (size_t i = 1; i < hosts && i <= MAX_RIVALS; i++) {
+        double lack = lack_of(workers->hosts.items[(own + i) % hosts], job);
+        best_rival = MIN(best_rival, lack);
     }
-}
-
-static task_job *cheapest_to_move(const holdings *host, task_job *first) {
-    task_job *best = NULL;
-    int64_t least = INT64_MAX;
-    for (task_job *job = first; job; job = TAILQ_NEXT(job, link)) {
-        int64_t cost = (int64_t)lack_of(host, job) - (int64_t)job->home_lack;
-        if (cost < least) {
-            best = job;
-            least = cost;
-        }
-    }
-    return best;
+    return lack_of(workers->hosts.items[own], job) / best_rival;
 }
 
 task_job *placement_choose(const roster *workers, const member *worker, task *running) {
     if (!worker->host || workers->hosts.count < 2 || task_shape(running) != JOB_STREAMED)
         return task_ready_jobs(running, 1);
-    task_job *first = task_ready_jobs(running, JOBS_IN_VIEW);
-    for (task_job *job = first; job; job = TAILQ_NEXT(job, link)) {
-        if (!job->home) {
+    size_t own = 0;
+    while (workers->hosts.items[own] != worker->host)
+        own++;
+    task_job *best = NULL;
+    double least = INFINITY;
+    for (task_job *job = task_ready_jobs(running, JOBS_IN_VIEW); job; job = TAILQ_NEXT(job, link)) {
+        if (!job->weighed)
             inputs_weigh(running, job);
-            find_home(workers, job);
+        double score = disadvantage(workers, own, job);
+        if (score < least) {
+            best = job;
+            least = score;
         }
-        if (job->home == worker->store || job->asked.input_count == 0)
-            return job;
     }
-    bool is_short = worker->leases.count < 2 * (size_t)worker->threads;
-    return is_short ? cheapest_to_move(worker->host, first) : NULL;
+    return best;
 }

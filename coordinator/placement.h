@@ -5,7 +5,7 @@
 
 #include "coordinator/roster.h"
 
-/* A waiting job of `running`, or NULL if none is ready or the worker should leave them to others.
+/* A waiting job of `running`, or NULL if none is ready.
  */
 task_job *placement_choose(const roster *workers, const member *worker, task *running);
 

@@ -38,6 +38,7 @@ cairn_status roster_add(roster *self, const wire_peer *peer, const Cairn__Hello 
     }
     *worker = (member){.peer = *peer,
                        .threads = (int)hello->threads,
+                       .process = hello->process,
                        .store = hello->store,
                        .store_bytes = hello->store_bytes,
                        .deliveries = deliveries};

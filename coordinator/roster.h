@@ -15,11 +15,12 @@ typedef struct lease {
 typedef struct member {
     wire_peer peer;
     char name[64];
+    uint64_t process;
     int threads;
     holdings *host; /* NULL unless it fetches its inputs into a cache */
     uint64_t store, store_bytes;
     bool pulling, reads_database, unreachable;
-    bool passed_over; /* in this round of dispatching */
+    bool available; /* in this round of dispatching */
     double last_heard, last_pinged, rests_until;
     ARRAY(lease *) leases;
     delivery_account *deliveries;

@@ -20,7 +20,7 @@ static void retry(scheduler *self, member *worker, task_job *job, job_mishap mis
                   const cairn_error *cause) {
     worker->moved.retries++;
     self->moved.retries++;
-    task_job_retry(self->running, job, mishap, cause);
+    task_job_retry(self->running, job, mishap, worker->process, cause);
 }
 
 static void remove_member(scheduler *self, member *worker, job_mishap mishap, const char *why) {
@@ -32,6 +32,11 @@ static void remove_member(scheduler *self, member *worker, job_mishap mishap, co
     self->host.workers--;
     self->host.threads -= worker->threads;
     roster_remove(&self->workers, worker);
+}
+
+static void dismiss(scheduler *self, member *worker, job_mishap mishap, const char *why) {
+    door_show(&self->exit, &worker->peer, WIRE_SIGNAL(REJOIN, rejoin));
+    remove_member(self, worker, mishap, why);
 }
 
 void scheduler_refuse(scheduler *self, const wire_peer *peer, cairn_status status,
@@ -79,6 +84,14 @@ static cairn_status welcome(scheduler *self, const wire_peer *peer, const Cairn_
                             cairn_error *error) {
     member *worker;
     TRY(roster_add(&self->workers, peer, hello, &worker, error));
+    /* The old connection of one that has come back may not yet have been seen to close. */
+    for (size_t i = self->workers.members.count; hello->process && i-- > 0;) {
+        member *earlier = self->workers.members.items[i];
+        if (earlier != worker && earlier->process == hello->process)
+            dismiss(self, earlier, JOB_LOST, "has a new connection");
+    }
+    if (self->running)
+        task_acquit(self->running, hello->process);
     self->host.workers++;
     self->host.threads += worker->threads;
     LOG(self->log, "worker %s joined (threads: %d)", worker->name, worker->threads);
@@ -223,14 +236,12 @@ static void patrol_member(scheduler *self, member *worker, double now, bool hear
     double silence = now - worker->last_heard;
     if (!heard_all && silence < 2 * self->lease_seconds)
         return;
-    if (!worker->unreachable && silence <= self->lease_seconds) {
+    if (worker->unreachable)
+        dismiss(self, worker, JOB_ORPHANED, "was lost: its connection closed");
+    else if (silence > self->lease_seconds)
+        dismiss(self, worker, JOB_LOST, "was lost: it fell silent");
+    else
         expire_leases(self, worker, now);
-        return;
-    }
-    door_show(&self->exit, &worker->peer, WIRE_SIGNAL(REJOIN, rejoin));
-    remove_member(self, worker, JOB_LOST,
-                  worker->unreachable ? "was lost: its connection closed"
-                                      : "was lost: it fell silent");
 }
 
 void scheduler_patrol(scheduler *self, bool heard_all) {

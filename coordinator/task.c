@@ -12,7 +12,7 @@
 #include "registry.h"
 
 enum {
-    MAX_LOSSES = 10,
+    MAX_RETRIES = 100,
     MAX_FAILURES = 3
 };
 /* Workers often die together. A lost job waits until the others' deaths have been noticed. */
@@ -189,25 +189,45 @@ void task_job_leased(task *self, task_job *job, struct lease *granted) {
     TAILQ_INSERT_TAIL(&self->leased, job, link);
 }
 
-void task_job_retry(task *self, task_job *job, job_mishap mishap, const cairn_error *cause) {
+static cairn_status judge(const task_job *job, const cairn_error *cause, cairn_error *error) {
+    if (job->failures >= MAX_FAILURES)
+        return FAIL(error, CAIRN_FAILED, "%s", cause->message);
+    if (job->deaths >= JOB_MAX_DEATHS)
+        return FAIL(error, CAIRN_FAILED,
+                    "a %s job was lost %d times, each with a worker's death; see their logs and "
+                    "their --memory",
+                    job->asked.runner, job->deaths);
+    if (job->retries >= MAX_RETRIES)
+        return FAIL(error, CAIRN_FAILED, "a %s job was lost %d times; the last time, %s",
+                    job->asked.runner, job->retries, cause->message);
+    return CAIRN_OK;
+}
+
+void task_job_retry(task *self, task_job *job, job_mishap mishap, uint64_t process,
+                    const cairn_error *cause) {
     unlist(self, job);
     job->lease = NULL;
-    job->home = 0;
-    job->rests_until = machine_seconds() + (mishap == JOB_LOST ? REST_SECONDS : 0);
+    job->rests_until = machine_seconds() + (mishap == JOB_ORPHANED ? REST_SECONDS : 0);
     TAILQ_INSERT_TAIL(&self->resting, job, link);
     self->outcome.retries++;
-    job->losses += mishap == JOB_LOST;
+    job->retries += mishap != JOB_RETURNED;
     job->failures += mishap == JOB_FAILED;
+    if (mishap == JOB_ORPHANED)
+        job->dead[job->deaths++] = process;
     cairn_error error;
-    if (job->failures >= MAX_FAILURES)
-        task_stop(self, CAIRN_FAILED, cause);
-    else if (job->losses >= MAX_LOSSES)
-        task_stop(self,
-                  FAIL(&error, CAIRN_FAILED,
-                       "a %s job was lost %d times, and may be what ends its workers; see their "
-                       "logs and their --memory. The last time, %s",
-                       job->asked.runner, MAX_LOSSES, cause->message),
-                  &error);
+    if (judge(job, cause, &error) != CAIRN_OK)
+        task_stop(self, CAIRN_FAILED, &error);
+}
+
+void task_acquit(task *self, uint64_t process) {
+    job_list *lists[] = {&self->waiting, &self->resting, &self->leased};
+    for (size_t i = 0; process && i < COUNT_OF(lists); i++) {
+        task_job *job;
+        TAILQ_FOREACH (job, lists[i], link)
+            for (int k = job->deaths; k-- > 0;)
+                if (job->dead[k] == process)
+                    job->dead[k] = job->dead[--job->deaths];
+    }
 }
 
 static void wake_rested_jobs(task *self) {
@@ -225,7 +245,7 @@ static void wake_rested_jobs(task *self) {
 
 void task_deserted(task *self) {
     const task_job *job = TAILQ_FIRST(&self->waiting);
-    while (job && job->losses < 2)
+    while (job && job->deaths < 2)
         job = TAILQ_NEXT(job, link);
     cairn_error error;
     if (job)
@@ -233,7 +253,7 @@ void task_deserted(task *self) {
                   FAIL(&error, CAIRN_FAILED,
                        "a %s job was lost %d times and no worker is left; it may be what ends "
                        "them, so see their logs and their --memory",
-                       job->asked.runner, job->losses),
+                       job->asked.runner, job->deaths),
                   &error);
 }
 

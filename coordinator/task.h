@@ -9,16 +9,19 @@
 #include "coordinator/plan.h"
 #include "core/wire/block.h"
 
+enum {
+    JOB_MAX_DEATHS = 10
+};
+
 typedef struct task_job {
     plan_job asked; /* its pointers are the job's own */
-    int losses, failures;
+    int retries, failures, deaths;
+    uint64_t dead[JOB_MAX_DEATHS]; /* the processes that died with it */
     double rests_until;
     struct lease *lease; /* the scheduler's; NULL while the job waits for a worker */
     TAILQ_ENTRY(task_job) link;
-
-    /* For placement.c. */
-    block_weight *weights;    /* room for one for each input */
-    uint64_t home, home_lack; /* 0 until it has one */
+    block_weight *weights; /* one for each input, once it is `weighed` */
+    bool weighed;
 } task_job;
 
 /* What a task needs of the scheduler. */
@@ -48,12 +51,16 @@ void task_job_leased(task *self, task_job *job, struct lease *granted);
 
 typedef enum {
     JOB_RETURNED, /* its worker left in good order */
-    JOB_LOST,     /* its worker died, fell silent or could not use its cache */
+    JOB_LOST,     /* its worker fell silent, was refused or could not use its cache */
+    JOB_ORPHANED, /* its worker's connection closed, as when a process dies */
     JOB_FAILED,   /* its runner did */
 } job_mishap;
 
-/* The job's lease ended without a result. One that is lost or fails too often fails the task. */
-void task_job_retry(task *self, task_job *job, job_mishap mishap, const cairn_error *cause);
+/* The job's lease, held by `process`, ended without a result. Too many of these fail the task. */
+void task_job_retry(task *self, task_job *job, job_mishap mishap, uint64_t process,
+                    const cairn_error *cause);
+/* That process has joined again, so no job killed it. */
+void task_acquit(task *self, uint64_t process);
 /* No worker has come for a long time. Fails the task if one job seems to have ended the last ones.
  */
 void task_deserted(task *self);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/machine.h"
+#include "core/store/seal.h"
 
 struct job {
     const job_site *site;
@@ -65,6 +66,11 @@ cairn_status job_input(job *work, const char *key, bytes *payload, cairn_error *
 
 cairn_status job_output(job *work, const char *key, buffer *payload, bool scratch,
                         cairn_error *error) {
+    if (seal_size(payload->size) > WIRE_MAX_FRAME) {
+        buffer_free(payload);
+        return FAIL(error, CAIRN_BAD_INPUT, "the block %s passes the limit of %d MiB", key,
+                    WIRE_MAX_FRAME >> 20);
+    }
     wire_block *block = wire_block_seal(key, payload);
     if (!block)
         return OUT_OF_MEMORY(error);

@@ -17,6 +17,7 @@ static const double POLL_SECONDS = 0.05, CLAIM_POLL_SECONDS = 0.002, MIN_PATIENC
 
 struct worker {
     worker_options options;
+    uint64_t process;
     atomic_bool stopped;
     wire_link link;
     host_store store;
@@ -55,7 +56,9 @@ cairn_status worker_open(const worker_options *options, worker **opened, cairn_e
     worker *self = malloc(sizeof *self);
     if (!self)
         return OUT_OF_MEMORY(error);
-    *self = (worker){.options = *options, .outgoing = {.lock = PTHREAD_MUTEX_INITIALIZER}};
+    *self = (worker){.options = *options,
+                     .process = machine_random(),
+                     .outgoing = {.lock = PTHREAD_MUTEX_INITIALIZER}};
     cairn_status status = set_up(self, error);
     if (status != CAIRN_OK) {
         worker_close(self);
@@ -155,6 +158,7 @@ static bool say_hello(worker *self) {
     Cairn__Hello hello = CAIRN__HELLO__INIT;
     hello.name = name;
     hello.threads = (uint32_t)self->options.threads;
+    hello.process = self->process;
     hello.store = self->store.identity;
     hello.store_bytes = self->cache ? block_cache_capacity(self->cache) : 0;
     return wire_link_send(&self->link, WIRE_ENVELOPE(HELLO, hello, &hello));

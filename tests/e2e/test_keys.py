@@ -1,33 +1,19 @@
 """Keys, the allow-list and the rule for addresses that other hosts can reach."""
 
-import json
 import os
 import stat
 
 import pytest
 
+from coordinating import Coordinator
 from harness import free_port, wait_until
 
 BUILD = ("build", "kalah", "--stones", 3)
 
 
-class Service:
-    """A coordinator on loopback, with its log in a file."""
-
-    def __init__(self, cairn, *options):
-        self.log = cairn.folder / "coordinator.log"
-        with open(self.log, "w") as log:
-            words = ("coordinator", "--json", "--listen", "tcp://127.0.0.1:0", *options)
-            self.process = cairn.start(*words, stderr=log)
-        self.address = json.loads(self.process.stdout.readline())["listening"]
-
-    def logs(self, text):
-        wait_until(lambda: text in self.log.read_text())
-
-
 @pytest.fixture
 def keys(cairn):
-    """Three key pairs, by name, in the current folder of the program."""
+    """Three key pairs, by name."""
     return {name: cairn.json("keygen", cairn.folder / name) for name in ("head", "node", "other")}
 
 
@@ -51,7 +37,7 @@ def test_keygen_makes_a_private_file_and_replaces_nothing(cairn):
 
 
 def test_one_key_serves_a_whole_cluster(cairn, keys):
-    service = Service(cairn, *key(keys, "head"))
+    service = Coordinator(cairn, *key(keys, "head"))
     cairn.start("worker", "--connect", service.address, *key(keys, "head"))
     assert cairn.json(*BUILD, "--connect", service.address, *key(keys, "head"))["stones"] == 3
 
@@ -59,7 +45,7 @@ def test_one_key_serves_a_whole_cluster(cairn, keys):
 def test_the_allow_list_admits_just_its_keys_and_is_read_anew(cairn, keys):
     allowed = cairn.folder / "allowed"
     allowed.mkdir()
-    service = Service(cairn, *key(keys, "head"), "--allow", allowed)
+    service = Coordinator(cairn, *key(keys, "head"), "--allow", allowed)
     node = ("--connect", service.address, *key(keys, "node", server="head"))
     for command in (("worker",), BUILD):
         assert f"refused the key {keys['node']['public_key']}" in cairn.error(*command, *node)
@@ -74,14 +60,14 @@ def test_the_allow_list_admits_just_its_keys_and_is_read_anew(cairn, keys):
 
 
 def test_a_wrong_server_key_is_named_at_both_ends(cairn, keys):
-    service = Service(cairn, *key(keys, "head"), "--allow", keys["node"]["public_file"])
+    service = Coordinator(cairn, *key(keys, "head"), "--allow", keys["node"]["public_file"])
     words = ("worker", "--connect", service.address, *key(keys, "node", server="other"))
     assert "--server-key" in cairn.error(*words)
     service.logs("expects another key")
 
 
 def test_a_missing_key_is_named_at_both_ends(cairn, keys):
-    service = Service(cairn, *key(keys, "head"))
+    service = Coordinator(cairn, *key(keys, "head"))
     assert "needs a key" in cairn.error("worker", "--connect", service.address)
     wait_until(
         lambda: "it has no key" in service.log.read_text()
@@ -90,7 +76,7 @@ def test_a_missing_key_is_named_at_both_ends(cairn, keys):
 
 
 def test_a_key_is_not_dropped_for_a_coordinator_without_one(cairn, keys):
-    service = Service(cairn)
+    service = Coordinator(cairn)
     assert "--key" in cairn.error("worker", "--connect", service.address, *key(keys, "node"))
 
 
