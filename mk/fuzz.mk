@@ -25,7 +25,7 @@ fuzz-all: $(FUZZ_TARGETS:%=fuzz-run-%)
 fuzz-run-%: $(BUILD)/tests/fuzz/fuzzer always
 	@mkdir -p $(BUILD)/corpus/$* $(BUILD)/findings $(BUILD)/tmp
 	@CAIRN_FUZZ_TARGET=$* TMPDIR=$(BUILD)/tmp UBSAN_OPTIONS=print_stacktrace=1 $< \
-	    -max_total_time=$(FUZZ_SECONDS) -timeout=10 -dict=tests/fuzz/words.dict \
+	    -max_total_time=$(FUZZ_SECONDS) -timeout=10 -len_control=10 -dict=tests/fuzz/words.dict \
 	    -artifact_prefix=$(BUILD)/findings/$*- $(BUILD)/corpus/$* tests/fuzz/cases/$* \
 	    > $(BUILD)/$*.log 2>&1 || { tail -n 60 $(BUILD)/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"

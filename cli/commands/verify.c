@@ -76,6 +76,7 @@ static cairn_status run_task(void *context, const char *plan, bytes spec, cairn_
 
 static void note_loss(void *context, const char *line) {
     verification *self = context;
+    progress_clear(&self->progress.bar);
     json_array_append_new(self->losses, json_string(line));
     if (!self->call->json)
         puts(line);
@@ -117,12 +118,34 @@ static cairn_status print_json(const verification *self, cairn_status status, ca
     return status;
 }
 
+/* In a new file, what was damaged is missing, and what a damaged index hid is there again. */
+static cairn_status move_to_new_file(verification *self, upkeep_repair *repair,
+                                     cairn_error *error) {
+    upkeep_audit *audit = &self->audit;
+    TRY(upkeep_repair_file(repair, error));
+    db_close(self->database);
+    TRY(db_open(self->call->db_path, DB_WRITE, &self->database, error));
+    repair->edits.database = self->database;
+    bool deep = audit->deep;
+    audit->deep = audit_found(audit, "", DAMAGE_WRONG);
+    cairn_status status = upkeep_verify(self->database, audit, error);
+    audit->deep = deep;
+    return status;
+}
+
+static cairn_status mend(verification *self, cairn_error *error) {
+    upkeep_repair repair = {
+        &self->audit, {.database = self->database}, run_task, self, {note_loss, self}};
+    cairn_status status =
+        self->audit.pages_suspect ? move_to_new_file(self, &repair, error) : CAIRN_OK;
+    progress_clear(&self->progress.bar);
+    return status == CAIRN_OK ? upkeep_repair_all(&repair, error) : status;
+}
+
 static cairn_status judge(verification *self, cairn_error *error) {
     TRY(examine(self, error));
     for (int round = 0; self->repairs && damage_left(self) && round < MOST_REPAIRS; round++) {
-        upkeep_repair repair = {
-            &self->audit, {.database = self->database}, run_task, self, {note_loss, self}};
-        TRY(upkeep_repair_all(&repair, error));
+        TRY(mend(self, error));
         TRY(examine(self, error));
     }
     if (damage_left(self) == 0)

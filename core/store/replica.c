@@ -34,25 +34,10 @@ uint64_t db_replica_room(const char *key, bytes sealed) {
     return strlen(key) + (size > PAGE / 2 ? round_up(size, PAGE) : size);
 }
 
-static cairn_status claim(db_replica *self, const char *path, cairn_error *error) {
-    cairn_status status = db_folder_claim(path, DB_WRITE, &self->folder, error);
-    if (status == CAIRN_BUSY)
-        return FAIL(error, status, "another process is building in %s, or copying to it", path);
-    if (status == CAIRN_BAD_INPUT)
-        return FAIL(error, status, "cannot copy to '%s': give a new or empty folder, or a database",
-                    path);
-    TRY(status);
-    self->unfinished = db_file_in(self->folder.path, DB_COPY_FILE);
+static cairn_status begin_file(db_replica *self, uint64_t size, cairn_error *error) {
+    const char *path = self->folder.path;
+    self->unfinished = db_file_in(path, DB_COPY_FILE);
     unlink(self->unfinished.text); /* of a copy that was killed */
-    return CAIRN_OK;
-}
-
-cairn_status db_replica_open(const char *path, uint64_t size, db_replica **replica,
-                             cairn_error *error) {
-    db_replica *self = *replica = calloc(1, sizeof *self);
-    if (!self)
-        return OUT_OF_MEMORY(error);
-    TRY(claim(self, path, error));
     uint64_t room = machine_free_disk(path);
     if (room < size)
         return FAIL(error, CAIRN_FAILED,
@@ -65,6 +50,30 @@ cairn_status db_replica_open(const char *path, uint64_t size, db_replica **repli
         code = mdb_env_open(self->env, self->unfinished.text,
                             MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC, 0666);
     return code == 0 ? CAIRN_OK : env_failure(path, code, error);
+}
+
+cairn_status db_replica_open(const char *path, uint64_t size, db_replica **replica,
+                             cairn_error *error) {
+    db_replica *self = *replica = calloc(1, sizeof *self);
+    if (!self)
+        return OUT_OF_MEMORY(error);
+    cairn_status status = db_folder_claim(path, DB_WRITE, &self->folder, error);
+    if (status == CAIRN_BUSY)
+        return FAIL(error, status, "another process is building in %s, or copying to it", path);
+    if (status == CAIRN_BAD_INPUT)
+        return FAIL(error, status, "cannot copy to '%s': give a new or empty folder, or a database",
+                    path);
+    return status == CAIRN_OK ? begin_file(self, size, error) : status;
+}
+
+cairn_status db_replica_open_over(const db *database, uint64_t size, db_replica **replica,
+                                  cairn_error *error) {
+    db_replica *self = *replica = calloc(1, sizeof *self);
+    if (!self)
+        return OUT_OF_MEMORY(error);
+    self->folder.lock = -1; /* `database` holds it */
+    snprintf(self->folder.path, sizeof self->folder.path, "%s", db_path(database));
+    return begin_file(self, size, error);
 }
 
 void db_replica_close(db_replica *replica) {

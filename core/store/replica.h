@@ -11,6 +11,10 @@ typedef struct db_replica db_replica;
  * db_replica_room over the blocks to come. Close it whether or not this succeeds. */
 cairn_status db_replica_open(const char *path, uint64_t size, db_replica **replica,
                              cairn_error *error);
+/* The same for the folder of a database that is open for writing, and must be reopened afterwards.
+ */
+cairn_status db_replica_open_over(const db *database, uint64_t size, db_replica **replica,
+                                  cairn_error *error);
 /* Discards the file, unless it was installed. */
 void db_replica_close(db_replica *replica);
 

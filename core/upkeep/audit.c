@@ -10,12 +10,14 @@ static damage_kind kind_of(const json_t *finding) {
 void audit_clear(upkeep_audit *audit) {
     json_decref(audit->damage);
     audit->damage = NULL;
+    audit->pages_suspect = false;
     audit->size = (upkeep_size){0};
     audit->tables = audit->derived = 0;
 }
 
 static bool add_finding(upkeep_audit *audit, const char *key, damage_kind kind,
                         const char *message) {
+    audit->pages_suspect |= kind == DAMAGE_MISSING || kind == DAMAGE_INDEX;
     if (!audit->damage)
         audit->damage = json_object();
     return json_object_get(audit->damage, key) ||

@@ -25,6 +25,7 @@ typedef struct {
 
     db_snapshot *snapshot; /* while the audit runs */
     json_t *damage;        /* maps a key to what was first found wrong with it */
+    bool pages_suspect;    /* the damage may be to LMDB's own pages, which makes writing unsafe */
     upkeep_size size;
     uint64_t tables, derived;
 } upkeep_audit;

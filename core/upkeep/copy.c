@@ -62,13 +62,15 @@ static cairn_status copy_block(void *context, const char *key, bytes sealed, cai
     return upkeep_advance(copying->watch, sealed.size, error);
 }
 
-static cairn_status copy_snapshot(db_snapshot *snapshot, upkeep_copying *copying,
+static cairn_status copy_snapshot(const db *source, db_snapshot *snapshot, upkeep_copying *copying,
                                   cairn_error *error) {
     upkeep_size size = {0};
     TRY(upkeep_measure(snapshot, "", &size, error));
     upkeep_begin(copying->watch, "copying", "bytes", size.bytes);
     copier self = {.copying = copying};
-    cairn_status status = db_replica_open(copying->path, size.room, &self.replica, error);
+    cairn_status status = copying->path
+                              ? db_replica_open(copying->path, size.room, &self.replica, error)
+                              : db_replica_open_over(source, size.room, &self.replica, error);
     if (status == CAIRN_OK)
         status = db_scan(snapshot, "", copy_block, &self, error);
     if (status == CAIRN_OK)
@@ -78,10 +80,11 @@ static cairn_status copy_snapshot(db_snapshot *snapshot, upkeep_copying *copying
 }
 
 cairn_status upkeep_copy(db *source, upkeep_copying *copying, cairn_error *error) {
-    TRY(check_destination(source, copying, error));
+    if (copying->path)
+        TRY(check_destination(source, copying, error));
     db_snapshot *snapshot;
     TRY(db_snapshot_open(source, &snapshot, error));
-    cairn_status status = copy_snapshot(snapshot, copying, error);
+    cairn_status status = copy_snapshot(source, snapshot, copying, error);
     db_snapshot_close(snapshot);
     return status;
 }

@@ -7,9 +7,10 @@
 
 /* Set the first group of fields and zero the rest. */
 typedef struct {
-    const char *path;
+    const char
+        *path;    /* NULL to write the source's own file anew, after which it must be reopened */
     bool replace; /* else `path` may hold only an empty database, or one of the source's identity */
-    bool salvage; /* leave damaged blocks out, rather than fail; only into a new folder */
+    bool salvage; /* leave damaged blocks out, rather than fail */
     upkeep_watch *watch;
 
     uint64_t blocks, bytes, left_out;

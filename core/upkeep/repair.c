@@ -1,5 +1,8 @@
 #include "core/upkeep/repair.h"
 
+#include "core/kalah/search/book.h"
+#include "core/upkeep/copy.h"
+
 cairn_status repair_run_task(upkeep_repair *repair, const char *plan, buffer *spec,
                              cairn_error *error) {
     cairn_status status = spec->failed
@@ -9,9 +12,35 @@ cairn_status repair_run_task(upkeep_repair *repair, const char *plan, buffer *sp
     return status;
 }
 
-static bool belongs_to_a_game(const char *key) {
-    return strncmp(key, "kalah/", strlen("kalah/")) == 0 ||
-           strncmp(key, "peg/", strlen("peg/")) == 0;
+static bool starts_with(const char *key, const char *prefix) {
+    return strncmp(key, prefix, strlen(prefix)) == 0;
+}
+
+/* Tells of the blocks with damage of that kind that are no part of a table, so stay lost. */
+static void report_losses(const upkeep_repair *repair, damage_kind kind) {
+    if (audit_found(repair->audit, KALAH_BOOK_PREFIX, kind))
+        LOG(repair->losses,
+            "damaged search bounds were deleted; `cairn solve kalah` proves them again");
+    const char *key;
+    const json_t *finding;
+    json_object_foreach(repair->audit->damage, key, finding) {
+        if (audit_damage_of(repair->audit, key) == kind && !starts_with(key, "kalah/") &&
+            !starts_with(key, "peg/"))
+            LOG(repair->losses, "the record %s was deleted", key);
+    }
+}
+
+cairn_status upkeep_repair_file(upkeep_repair *repair, cairn_error *error) {
+    upkeep_copying copying = {.salvage = true, .watch = repair->audit->watch};
+    cairn_status status = upkeep_copy(repair->edits.database, &copying, error);
+    if (status == CAIRN_FAILED)
+        return FAIL(error, status,
+                    "this repair writes a new file, but %s; try `cairn copy --salvage NEW` to "
+                    "another disk, and repair that",
+                    error->message);
+    TRY(status);
+    report_losses(repair, DAMAGE_CHECKSUM);
+    return CAIRN_OK;
 }
 
 /* If the repair ends here, the next audit misses those of them that a table needs. */
@@ -20,13 +49,13 @@ static cairn_status delete_unreadable(upkeep_repair *repair, cairn_error *error)
     const json_t *finding;
     json_object_foreach(repair->audit->damage, key, finding) {
         damage_kind kind = audit_damage_of(repair->audit, key);
-        if (kind != DAMAGE_CHECKSUM && kind != DAMAGE_MALFORMED)
-            continue;
-        edits_delete(&repair->edits, key);
-        if (!belongs_to_a_game(key))
-            LOG(repair->losses, "the record %s was deleted", key);
+        if (kind == DAMAGE_CHECKSUM || kind == DAMAGE_MALFORMED)
+            edits_delete(&repair->edits, key);
     }
-    return edits_commit(&repair->edits, error);
+    TRY(edits_commit(&repair->edits, error));
+    report_losses(repair, DAMAGE_CHECKSUM);
+    report_losses(repair, DAMAGE_MALFORMED);
+    return CAIRN_OK;
 }
 
 static cairn_status repair_all(upkeep_repair *repair, cairn_error *error) {
@@ -38,10 +67,6 @@ static cairn_status repair_all(upkeep_repair *repair, cairn_error *error) {
 
 cairn_status upkeep_repair_all(upkeep_repair *repair, cairn_error *error) {
     upkeep_audit *audit = repair->audit;
-    if (audit_found(audit, "", DAMAGE_INDEX))
-        return FAIL(error, CAIRN_DAMAGED,
-                    "the database's index is damaged, so writing to it could lose more; run `cairn "
-                    "copy --salvage NEW` and then `cairn verify --repair --db NEW`");
     TRY(db_snapshot_open(repair->edits.database, &audit->snapshot, error));
     cairn_status status = repair_all(repair, error);
     db_snapshot_close(audit->snapshot);

@@ -15,6 +15,10 @@ typedef struct {
     logger losses; /* told of each thing that was taken out and is not computed again */
 } upkeep_repair;
 
+/* Comes first if the audit suspects LMDB's pages: moves the sound blocks to a new file, which takes
+ * the place of the old. The database must then be opened and audited again. */
+cairn_status upkeep_repair_file(upkeep_repair *repair, cairn_error *error);
+
 /* Does not check the result; another audit does. */
 cairn_status upkeep_repair_all(upkeep_repair *repair, cairn_error *error);
 

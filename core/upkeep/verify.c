@@ -1,6 +1,7 @@
 #include "core/upkeep/verify.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/base/units.h"
 #include "core/store/seal.h"
@@ -10,6 +11,11 @@ enum {
     ROUND_BLOCKS = 4096
 };
 #define ROUND_BYTES (64 * MIB)
+
+/* LMDB gives a block pages of its own only if it would take about half of one. */
+static bool lies_among_keys(bytes sealed) {
+    return sealed.size < (size_t)getpagesize() / 2;
+}
 
 typedef struct {
     upkeep_audit *audit;
@@ -32,6 +38,9 @@ static cairn_status check_round(seal_round *round, cairn_error *error) {
         if (seal_check(key, round->blocks[i].sealed, NULL, &cause) != CAIRN_OK)
             team_fail(&team, audit_note(audit, key, DAMAGE_CHECKSUM, &cause), &cause);
     }
+    for (size_t i = 0; audit->damage && i < round->count; i++)
+        audit->pages_suspect |= lies_among_keys(round->blocks[i].sealed) &&
+                                audit_damage_of(audit, round->blocks[i].key.text) != DAMAGE_NONE;
     size_t size = round->size;
     round->count = round->size = 0;
     TRY(team_status(&team, error));
@@ -47,6 +56,9 @@ static cairn_status check_index(seal_round *round, const char *key, bytes sealed
     if (in_order && db_get_sealed(round->audit->snapshot, key, &found, error) == CAIRN_OK &&
         found.data == sealed.data)
         return CAIRN_OK;
+    round->audit->pages_suspect = true;
+    if (seal_check(key, sealed, NULL, NULL) != CAIRN_OK)
+        return CAIRN_OK; /* the round reports that */
     error_format(error, "the database's index is damaged: it does not lead to the block %s", key);
     return audit_note(round->audit, key, DAMAGE_INDEX, error);
 }

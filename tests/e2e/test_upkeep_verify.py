@@ -136,17 +136,33 @@ def test_an_unfinished_build_passes_and_is_repaired_no_further(cairn):
     assert cairn.json("verify", "--deep")["sound"]
 
 
-def test_a_damaged_index_is_salvaged_by_a_copy(cairn, clean):
-    cairn.run("copy", cairn.folder / "compact")
-    data = (cairn.folder / "compact" / "data.mdb").read_bytes()
-    (cairn.db / "data.mdb").write_bytes(data.replace(TILE.encode(), b"z" + TILE[1:].encode()))
-    (cairn.db / "lock.mdb").unlink()
-    assert "index" in damage(cairn).values()
-    assert "--salvage" in cairn.error("verify", "--repair", status=4)
-    saved = cairn.folder / "saved"
-    assert cairn.json("copy", "--salvage", saved)["left_out"] == 1
-    assert repair(cairn, "--db", saved)["jobs"] == 1
-    assert tamper.blocks(saved) == clean
+@pytest.mark.parametrize("at, bits", [(0, 0x11), (-2, 2), (-8, 8)])
+def test_damage_to_lmdbs_pages_is_repaired_in_a_new_file(cairn, clean, at, bits):
+    """A key follows the size of its value (4 bytes), flags (2) and its own size (2)."""
+    compact, saved = cairn.folder / "compact", cairn.folder / "saved"
+    cairn.run("copy", compact)
+    data = (compact / "data.mdb").read_bytes()
+    entry = data.index(DONE.encode() + clean[DONE])
+    (compact / "data.mdb").write_bytes(tamper.flipped(data, entry + at, bits))
+    assert DONE in damage(cairn, "--db", compact)
+    assert cairn.json("copy", "--salvage", "--db", compact, saved)["left_out"] == 1
+    for folder in (compact, saved):
+        assert repair(cairn, "--db", folder)["jobs"] == 1
+        assert tamper.blocks(folder) == clean
+
+
+def test_a_large_block_is_repaired_in_place(cairn):
+    cairn.run("build", "kalah", "--stones", 8)
+    clean, file = tamper.blocks(cairn.db), (cairn.db / "data.mdb").stat().st_ino
+    tamper.corrupt(cairn.db, max(clean, key=lambda key: len(clean[key])))
+    assert repair(cairn)["jobs"] == 1
+    assert (tamper.blocks(cairn.db), (cairn.db / "data.mdb").stat().st_ino) == (clean, file)
+
+
+def test_a_damaged_task_is_dropped_from_the_queue(cairn, clean):
+    tamper.write(cairn.db, {"queue/1": b"no seal at all"})
+    assert repair(cairn)["lost"] == ["the record queue/1 was deleted"]
+    assert tamper.blocks(cairn.db) == clean
 
 
 def test_a_damaged_bound_is_dropped_and_the_rest_kept(cairn):

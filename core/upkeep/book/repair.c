@@ -1,5 +1,6 @@
-/* Repairs the books. A search proves a lost bound again when it needs it. Any bound may rest on a
- * wrong one, or on a wrong value in the table, so those cost the whole book. */
+/* Repairs the books. A record that cannot be read is gone by now, and a search proves it again when
+ * it needs it. But any bound may rest on a wrong one, or on a wrong value in the table, so those
+ * cost the whole book. */
 #include "core/upkeep/repair.h"
 
 #include "core/upkeep/book/records.h"
@@ -8,20 +9,15 @@ static cairn_status repair_book(upkeep_repair *repair, const kalah_rules *rules,
                                 cairn_error *error) {
     const upkeep_audit *audit = repair->audit;
     db_key prefix = book_prefix(rules);
-    if (audit_found(audit, prefix.text, DAMAGE_WRONG) ||
-        audit_found(audit, kalah_table_prefix(rules).text, DAMAGE_WRONG)) {
-        TRY(edits_delete_all(&repair->edits, audit->snapshot, prefix.text, error));
-        if (repair->edits.list.count > 0)
-            LOG(repair->losses,
-                "the search bounds under %s were deleted, as they may rest on a wrong value; "
-                "`cairn solve kalah` proves them again",
-                prefix.text);
-    } else if (audit_found(audit, prefix.text, DAMAGE_NONE)) {
+    if (!audit_found(audit, prefix.text, DAMAGE_WRONG) &&
+        !audit_found(audit, kalah_table_prefix(rules).text, DAMAGE_WRONG))
+        return CAIRN_OK;
+    TRY(edits_delete_all(&repair->edits, audit->snapshot, prefix.text, error));
+    if (repair->edits.list.count > 0)
         LOG(repair->losses,
-            "the damaged search bounds under %s were deleted; `cairn solve kalah` proves them "
-            "again",
+            "the search bounds under %s were deleted, as they may rest on a wrong value; `cairn "
+            "solve kalah` proves them again",
             prefix.text);
-    }
     return edits_commit(&repair->edits, error);
 }
 
