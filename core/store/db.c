@@ -19,6 +19,7 @@ struct db {
     db_folder folder;
     db_mode mode;
     uint64_t identity;
+    bool has_spare_room; /* at the end of the file */
 };
 
 struct db_snapshot {
@@ -109,6 +110,8 @@ cairn_status db_open(const char *path, db_mode mode, db **database, cairn_error 
 void db_close(db *database) {
     if (!database)
         return;
+    if (database->has_spare_room)
+        env_fit(database->env);
     if (database->env)
         mdb_env_close(database->env);
     db_folder_release(&database->folder);
@@ -237,6 +240,14 @@ static int apply(MDB_txn *transaction, MDB_dbi keys, const db_change *change) {
     return code == MDB_NOTFOUND ? 0 : code;
 }
 
+static int make_room(db *database, const db_change *changes, size_t count) {
+    uint64_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += changes[i].sealed.size;
+    database->has_spare_room = true;
+    return env_make_room(database->env, count, size);
+}
+
 cairn_status db_commit(db *database, const db_change *changes, size_t count, cairn_error *error) {
     if (database->mode == DB_READ)
         return FAIL(error, CAIRN_FAILED, "%s is open for reading only", db_path(database));
@@ -246,6 +257,7 @@ cairn_status db_commit(db *database, const db_change *changes, size_t count, cai
     int code = env_begin(database->env, 0, &transaction, &keys);
     if (code != 0)
         return env_failure(db_path(database), code, error);
+    code = make_room(database, changes, count);
     for (size_t i = 0; i < count && code == 0; i++)
         code = apply(transaction, keys, &changes[i]);
     if (code == 0)

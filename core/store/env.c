@@ -7,14 +7,16 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include "core/base/array.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
 
-/* Every opener asks for the same number, since the first one sizes the table for all. */
 enum {
-    MAX_READERS = 4096
+    MAX_READERS = 4096,  /* the same in every opener, since the first one sizes the table for all */
+    PAGES_A_CHANGE = 12, /* its path through the tree, and a split or a merge at each level */
+    FREE_LIST_CHANGES = 2 /* that a commit makes besides its own */
 };
 
 cairn_status env_make_folder(const char *path, unsigned permissions, cairn_error *error) {
@@ -89,21 +91,53 @@ static int open_with_map(const char *path, unsigned flags, size_t map_size, MDB_
     return code;
 }
 
-/* Reading past the end of a mapped file raises SIGBUS, so look before anything is read. */
-static cairn_status check_length(const char *path, MDB_env *env, cairn_error *error) {
+/* The data file's length, and what the committed pages need of it. */
+typedef struct {
+    int descriptor;
+    uint64_t length, needed, page;
+} extent;
+
+static int measure(MDB_env *env, extent *file) {
     MDB_envinfo info;
     MDB_stat pages;
-    struct stat file;
-    int descriptor;
+    struct stat found;
     if (mdb_env_info(env, &info) != 0 || mdb_env_stat(env, &pages) != 0 ||
-        mdb_env_get_fd(env, &descriptor) != 0 || fstat(descriptor, &file) != 0)
-        return env_failure(path, errno, error);
-    uint64_t needed = (info.me_last_pgno + 1) * pages.ms_psize;
-    if ((uint64_t)file.st_size >= needed)
+        mdb_env_get_fd(env, &file->descriptor) != 0 || fstat(file->descriptor, &found) != 0)
+        return EIO;
+    file->length = found.st_size;
+    file->page = pages.ms_psize;
+    file->needed = (info.me_last_pgno + 1) * file->page;
+    return 0;
+}
+
+/* Reading past the end of a mapped file raises SIGBUS, so look before anything is read. */
+static cairn_status check_length(const char *path, MDB_env *env, cairn_error *error) {
+    extent file = {0};
+    int code = measure(env, &file);
+    if (code != 0)
+        return env_failure(path, code, error);
+    if (file.length >= file.needed)
         return CAIRN_OK;
     return FAIL(error, CAIRN_DAMAGED,
                 "%s/data.mdb is truncated: it has %s bytes of %s; copy it again or build it anew",
-                path, units_count(file.st_size).text, units_count(needed).text);
+                path, units_count(file.length).text, units_count(file.needed).text);
+}
+
+static int set_length(const extent *file, uint64_t length) {
+    return length == file->length || ftruncate(file->descriptor, (off_t)length) == 0 ? 0 : errno;
+}
+
+int env_make_room(MDB_env *env, size_t changes, uint64_t size) {
+    extent file = {0};
+    int code = measure(env, &file);
+    uint64_t most = file.needed + size + (changes + FREE_LIST_CHANGES) * PAGES_A_CHANGE * file.page;
+    return code != 0 ? code : set_length(&file, MAX(file.length, most));
+}
+
+int env_fit(MDB_env *env) {
+    extent file = {0};
+    int code = measure(env, &file);
+    return code != 0 ? code : set_length(&file, file.needed);
 }
 
 cairn_status env_open(const char *path, unsigned flags, size_t map_size, MDB_env **env,

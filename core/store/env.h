@@ -19,6 +19,15 @@ cairn_status env_open(const char *path, unsigned flags, size_t map_size, MDB_env
 /* Begins a transaction on the environment's one key space. Returns LMDB's code. */
 int env_begin(MDB_env *env, unsigned flags, MDB_txn **transaction, MDB_dbi *keys);
 
+/* LMDB never writes a page that one transaction takes and frees again, so left alone a sound file
+ * can end before its last page, and look truncated. Both of these return LMDB's code.
+ *
+ * Inside a write transaction of `changes` with `size` bytes in all, adds a hole to the end of the
+ * file that covers every page that it can take. */
+int env_make_room(MDB_env *env, size_t changes, uint64_t size);
+/* Ends the file with its last page. Nothing may be writing. */
+int env_fit(MDB_env *env);
+
 static inline bool env_is_damage(int code) {
     return code == MDB_INVALID || code == MDB_CORRUPTED || code == MDB_PAGE_NOTFOUND ||
            code == MDB_VERSION_MISMATCH || code == MDB_INCOMPATIBLE || code == MDB_CURSOR_FULL ||
