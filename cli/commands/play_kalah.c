@@ -6,6 +6,7 @@
 #include "cli/play/record.h"
 #include "core/base/machine.h"
 #include "core/kalah/notation.h"
+#include "core/store/db.h"
 
 static cairn_status read_strength(const params *given, kalah_match_terms *terms,
                                   cairn_error *error) {
@@ -35,10 +36,19 @@ static cairn_status read_start(const cli *call, kalah_match_terms *terms, cairn_
     return CAIRN_OK;
 }
 
+/* So that a wrong --db is refused before the game, not in it. */
+static cairn_status check_database(const cli *call, cairn_error *error) {
+    db *database;
+    TRY(db_open(call->db_path, DB_READ, &database, error));
+    db_close(database);
+    return CAIRN_OK;
+}
+
 static cairn_status run(const cli *call, cairn_error *error) {
     kalah_match_terms terms = {.level = 10, .engine = {.call = call, .seed = machine_random()}};
     TRY(read_strength(&call->options, &terms, error));
     TRY(read_start(call, &terms, error));
+    TRY(check_database(call, error));
     buffer record = {0};
     return play_print_record(call, &record, kalah_match_play(&terms, &record, error));
 }

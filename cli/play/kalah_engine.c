@@ -16,6 +16,7 @@ typedef struct {
     int level;
     kalah_answer *answer;
     atomic_bool enough;
+    bool unkept; /* there was something to keep, and the database could not be written */
     cairn_status status;
     cairn_error *error;
 } thought;
@@ -49,6 +50,7 @@ static cairn_status think_perfectly(thought *self) {
     cairn_status status = kalah_solver_open(&call, &solver, self->error);
     if (status == CAIRN_OK)
         status = kalah_solver_answer(&solver, &question, self->error);
+    self->unkept = solver.cannot_write;
     kalah_solver_close(&solver);
     *self->answer = question.answer;
     if (status == CAIRN_INTERRUPTED || (status == CAIRN_OK && question.answer.best < 0))
@@ -62,10 +64,13 @@ static void think(void *context) {
                                                 : think_at_level(self, self->level, &self->enough);
 }
 
-cairn_status kalah_engine_think(const kalah_engine *engine, console *at, const kalah_game *game,
+cairn_status kalah_engine_think(kalah_engine *engine, console *at, const kalah_game *game,
                                 int level, kalah_answer *answer, cairn_error *error) {
     thought self = {
         .engine = engine, .game = game, .level = level, .answer = answer, .error = error};
     console_work(at, "Thinking", think, &self, &self.enough);
+    if (self.unkept && !engine->said_unkept)
+        console_say(at, "The database is busy or read-only, so nothing is kept.");
+    engine->said_unkept |= self.unkept;
     return self.status;
 }

@@ -13,10 +13,11 @@ typedef struct {
     const cli *call;
     double seconds; /* for a move, or 0 */
     uint64_t seed;
+    bool said_unkept;
 } kalah_engine;
 
 /* Gives a move for a game that is not over, however soon the player cuts it short. */
-cairn_status kalah_engine_think(const kalah_engine *engine, console *at, const kalah_game *game,
+cairn_status kalah_engine_think(kalah_engine *engine, console *at, const kalah_game *game,
                                 int level, kalah_answer *answer, cairn_error *error);
 
 #endif

@@ -36,6 +36,18 @@ def test_perfect_play_gives_nothing_away_and_its_forecast_holds(cairn):
     assert "(proven, with perfect play)" in output
 
 
+def test_perfect_play_says_once_that_a_busy_database_keeps_nothing(cairn):
+    holder = cairn.start("coordinator", "--listen", "tcp://127.0.0.1:*")
+    holder.stderr.readline()
+    output = play(cairn, ["hint", "hint"], "kalah", "--seeds", 1, "--level", "perfect")
+    assert (output.count("nothing is kept"), output.count("proven")) == (1, 2)
+
+
+def test_a_folder_that_is_no_database_is_refused_before_the_game(cairn):
+    done = cairn.run("play", "kalah", "--db", cairn.folder, status=2)
+    assert done.stdout == "" and "not a Cairn database" in done.stderr
+
+
 def beginner_wins(cairn, level, seed):
     """A beginner takes an extra turn where there is one, and else sows the last pit with stones."""
     game = cairn.start(
