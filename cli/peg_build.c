@@ -13,6 +13,8 @@
 #include "core/peg/table/request.h"
 #include "core/peg/table/schedule.h"
 
+#define LEAST_MEMORY (8 * MIB) /* a few of the smallest jobs, and their results */
+
 enum {
     MOST_NAMED_HOLES = 4,
     FORECAST_MARGIN = 10 /* how far past the disk an estimate must be to stop a build */
@@ -105,7 +107,7 @@ static cairn_status check_disk(const cli *call, db *database, const peg_table_id
     TRY(peg_forecast_make(&manifest, &forecast, error));
     units_text needed = units_size(peg_forecast_round(forecast.disk));
     if (forecast.disk > FORECAST_MARGIN * room)
-        return FAIL(error, CAIRN_FAILED,
+        return FAIL(error, CAIRN_BAD_INPUT,
                     "this table would take an estimated %s of disk space, and %s has %s free; "
                     "`cairn solve peg` needs no table",
                     needed.text, db_path(database), units_size(free_disk).text);
@@ -132,8 +134,10 @@ cairn_status cli_peg_build(const cli *call, db *database, const peg_table_id *id
     if (grain.shard_load > PEG_MAX_SHARD_LOAD)
         return FAIL(error, CAIRN_BAD_INPUT, "--shard-load may be at most %s",
                     units_size(PEG_MAX_SHARD_LOAD).text);
-    if (database)
+    if (database) {
+        TRY(cli_peg_need_memory(call, LEAST_MEMORY, "a build", error));
         TRY(check_disk(call, database, id, error));
+    }
     buffer spec = {0};
     peg_table_task(id, grain, &spec);
     task_outcome result = {0};

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "core/base/units.h"
 #include "core/peg/drawing/sketch.h"
 #include "core/peg/named.h"
 
@@ -122,4 +123,12 @@ cairn_status cli_peg_request(const cli *call, peg_request *request, cairn_error 
         status = peg_request_read(&input.given, request, error);
     cli_peg_input_free(&input);
     return status;
+}
+
+cairn_status cli_peg_need_memory(const cli *call, uint64_t least, const char *work,
+                                 cairn_error *error) {
+    if (call->memory >= least)
+        return CAIRN_OK;
+    return FAIL(error, CAIRN_BAD_INPUT, "--memory %s is too little; %s needs %s",
+                units_size(call->memory).text, work, units_size(least).text);
 }

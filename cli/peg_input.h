@@ -22,4 +22,8 @@ void cli_peg_input_free(cli_peg_input *input);
 /* Both steps and peg_request_read, for a command that takes no batch. */
 cairn_status cli_peg_request(const cli *call, peg_request *request, cairn_error *error);
 
+/* Refuses a --memory below `least`, which `work` needs. */
+cairn_status cli_peg_need_memory(const cli *call, uint64_t least, const char *work,
+                                 cairn_error *error);
+
 #endif

@@ -1,6 +1,9 @@
 #include "cli/peg_run.h"
 
 #include "cli/batch.h"
+#include "core/base/units.h"
+
+#define LEAST_MEMORY MIB /* with less, no beam fits, and easy positions take hours */
 
 typedef struct {
     const params *given;
@@ -55,6 +58,7 @@ cairn_status cli_peg_run(const cli *call, cli_peg_handler *handle, const void *c
 }
 
 cairn_status cli_peg_limits(const cli *call, peg_limits *limits, cairn_error *error) {
+    TRY(cli_peg_need_memory(call, LEAST_MEMORY, "a search", error));
     TRY(params_seconds(&call->options, "time", &limits->seconds, error));
     return params_u64(&call->options, "nodes", 1, INT64_MAX, &limits->nodes, error);
 }

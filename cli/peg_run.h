@@ -27,7 +27,7 @@ typedef cairn_status cli_peg_handler(const cli *call, peg_tables *tables,
 cairn_status cli_peg_run(const cli *call, cli_peg_handler *handle, const void *context,
                          cairn_error *error);
 
-/* Reads --time and --nodes over the defaults in `limits`. */
+/* Reads --time and --nodes over the defaults in `limits`, and checks --memory. */
 cairn_status cli_peg_limits(const cli *call, peg_limits *limits, cairn_error *error);
 
 #endif

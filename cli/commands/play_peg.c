@@ -18,9 +18,9 @@ static cairn_status run(const cli *call, cairn_error *error) {
     if (cli_is_batch(call) || (file && strcmp(file, "-") == 0))
         return FAIL(error, CAIRN_BAD_INPUT,
                     "standard input is for your jumps; give the start another way");
-    double seconds = 10;
-    TRY(params_seconds(&call->options, "time", &seconds, error));
-    return cli_peg_run(call, play, &seconds, error);
+    peg_limits limits = {.seconds = 10};
+    TRY(cli_peg_limits(call, &limits, error));
+    return cli_peg_run(call, play, &limits.seconds, error);
 }
 
 static const cli_option options[] = {

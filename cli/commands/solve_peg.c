@@ -22,6 +22,10 @@ static const cli_option OPTIONS[] = {
     {0},
 };
 
+enum {
+    PROMPT_LINES = 4096 /* each is flushed, as rare games could wait in the buffer for hours */
+};
+
 typedef struct {
     peg_solve_options solve;
     bool all;
@@ -47,8 +51,11 @@ static bool print_game(void *context, const peg_line *line) {
         peg_write_line(&list->text, board, line, " ");
     }
     buffer_printf(&list->text, list->call->json ? ",\"pegs_left\":%d}\n" : " (%d left)\n", pegs);
-    return cli_peg_emit(&list->text, NULL) == CAIRN_OK && !ferror(stdout) &&
-           ++list->count < list->limit;
+    if (cli_peg_emit(&list->text, NULL) != CAIRN_OK)
+        return false;
+    if (list->count < PROMPT_LINES)
+        fflush(stdout);
+    return !ferror(stdout) && ++list->count < list->limit;
 }
 
 static cairn_status list_games(const cli *call, const peg_problem *problem, const wishes *wanted,
@@ -61,7 +68,7 @@ static cairn_status list_games(const cli *call, const peg_problem *problem, cons
     if (list.text.failed)
         status = OUT_OF_MEMORY(error);
     buffer_free(&list.text);
-    if (status == CAIRN_OK && fflush(stdout) == 0 && !(complete && call->json))
+    if (status == CAIRN_OK && fflush(stdout) == 0 && !ferror(stdout) && !(complete && call->json))
         cli_note(call, "%s %s%s%s", units_count(list.count).text,
                  wanted->pegs_left == PEG_GAMES_SOLUTIONS ? "solution" : "game",
                  list.count == 1 ? "" : "s",

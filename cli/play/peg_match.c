@@ -5,7 +5,6 @@
 #include "cli/peg_print.h"
 #include "cli/play/peg_view.h"
 #include "core/answer/peg_solve.h"
-#include "core/peg/picture.h"
 
 static const double STEP_SECONDS = 0.5;
 
@@ -27,23 +26,15 @@ typedef struct {
 } match;
 
 static void write_record(const match *self) {
-    const peg_problem *problem = &self->game.problem;
-    const peg_board *board = &problem->board;
     buffer *out = self->record;
     if (self->game.played.count == 0)
         return;
-    buffer_printf(out, "cairn analyse peg --board ");
-    peg_write_board(out, board);
-    if (!board->name)
-        buffer_printf(out, " --lattice %s", peg_lattice_names[board->shape.lattice]);
-    uint64_t pegs = self->game.origin, holes = board->all & ~pegs;
-    bool by_holes = peg_count(holes) <= peg_count(pegs);
-    buffer_printf(out, by_holes ? " --vacate " : " --pegs ");
-    peg_write_holes(out, board, by_holes ? holes : pegs, ",");
-    buffer_printf(out, " --finish ");
-    peg_write_goal(out, board, problem->goal);
+    peg_problem problem = self->game.problem;
+    problem.start = self->game.origin;
+    buffer_printf(out, "cairn analyse peg");
+    peg_write_options(out, &problem);
     buffer_printf(out, " --moves ");
-    peg_write_line(out, board, &self->game.played, ",");
+    peg_write_line(out, &problem.board, &self->game.played, ",");
     buffer_printf(out, "\n");
 }
 

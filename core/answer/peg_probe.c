@@ -1,6 +1,8 @@
 #include "core/answer/peg_probe.h"
 
-#include "core/peg/picture.h"
+enum {
+    LONGEST_OPTIONS = 360 /* that a message has room for */
+};
 
 /* Leaves the outlook unknown if no table covers the position. */
 static cairn_status look_up(const peg_selection *selection, uint64_t position, uint64_t origin,
@@ -62,28 +64,14 @@ static cairn_status follow_line(const peg_selection *selection, peg_answer *answ
     return CAIRN_OK;
 }
 
-static void write_options(buffer *out, const peg_problem *problem) {
-    const peg_board *board = &problem->board;
-    buffer_printf(out, " --board ");
-    peg_write_board(out, board);
-    if (!board->name && board->shape.lattice != PEG_SQUARE)
-        buffer_printf(out, " --lattice %s", peg_lattice_names[board->shape.lattice]);
-    if (problem->goal != PEG_ANYWHERE) {
-        buffer_printf(out, " --finish ");
-        peg_write_goal(out, board, problem->goal);
-    }
-    bool dense = peg_count(problem->start) > board->holes / 2 && problem->start != board->all;
-    buffer_printf(out, dense ? " --vacate " : " --pegs ");
-    peg_write_holes(out, board, dense ? board->all ^ problem->start : problem->start, ",");
-}
-
 static cairn_status refuse(const peg_problem *problem, cairn_error *error) {
     buffer options = {0};
-    write_options(&options, problem);
+    peg_write_options(&options, problem);
+    bool fits = !options.failed && options.size <= LONGEST_OPTIONS;
     error_format(error,
                  "this position is not in the database; try `cairn solve peg%s`, or make a table "
                  "with `cairn build peg` and the same options",
-                 options.failed ? "" : (const char *)options.data);
+                 fits ? (const char *)options.data : "");
     buffer_free(&options);
     return CAIRN_MISSING;
 }

@@ -4,6 +4,7 @@
 
 #include "core/peg/drawing/drawing.h"
 #include "core/peg/named.h"
+#include "core/peg/picture.h"
 
 /* Says which parameter a failure is about. */
 static cairn_status about(const params *given, const char *name, cairn_status status,
@@ -147,4 +148,19 @@ cairn_status peg_request_read(const params *given, peg_request *request, cairn_e
                           &request->played, error));
     problem->start = peg_line_end(&problem->board, request->origin, &request->played);
     return CAIRN_OK;
+}
+
+void peg_write_options(buffer *out, const peg_problem *problem) {
+    const peg_board *board = &problem->board;
+    buffer_printf(out, " --board ");
+    peg_write_board(out, board);
+    if (!board->name && board->shape.lattice != PEG_SQUARE)
+        buffer_printf(out, " --lattice %s", peg_lattice_names[board->shape.lattice]);
+    if (problem->goal != PEG_ANYWHERE) {
+        buffer_printf(out, " --finish ");
+        peg_write_goal(out, board, problem->goal);
+    }
+    bool dense = peg_count(problem->start) > board->holes / 2 && problem->start != board->all;
+    buffer_printf(out, dense ? " --vacate " : " --pegs ");
+    peg_write_holes(out, board, dense ? board->all ^ problem->start : problem->start, ",");
 }

@@ -24,4 +24,7 @@ cairn_status peg_request_read_goal(const params *given, peg_request *request, ca
 /* Whether the value of `board` is to be read as a drawing: it has a line end, or only marks. */
 bool peg_board_is_drawing(const char *text);
 
+/* Appends the command-line options that give this problem, each after a space. */
+void peg_write_options(buffer *out, const peg_problem *problem);
+
 #endif

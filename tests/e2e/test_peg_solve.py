@@ -160,6 +160,13 @@ def test_a_closed_pipe_ends_an_endless_listing(cairn):
     assert (len(listing.stdout.splitlines()), listing.stderr) == (3, "")
 
 
+def test_a_listing_that_cannot_be_written_blames_no_limit(cairn):
+    with open("/dev/full", "w") as full:
+        listing = cairn.start("solve", "peg", "--all", stdout=full)
+    assert listing.stderr.read() == "cairn: cannot write the output: No space left on device\n"
+    assert listing.wait() == 1
+
+
 def test_a_batch_goes_on_after_a_bad_line(cairn):
     lines = "./xx/xxx/xxxx/xxxxx\n\n# a comment\nx/xx\n./../.../..../xx..x\n"
     good, bad, lost = cairn.json_lines("solve", "peg", "--board", "triangle", "-", stdin=lines,
@@ -175,6 +182,7 @@ def test_a_batch_goes_on_after_a_bad_line(cairn):
         (["solve", "peg", "--all", "--pegs-left", 0], "`any` or a number"),
         (["probe", "peg", "--vacate", "d4", "-"], "leave out --vacate"),
         (["analyse", "peg"], "--moves"),
+        (["solve", "peg", "--memory", "1K"], "a search needs 1"),
     ],
 )
 def test_options_that_do_not_go_together(cairn, words, cause):
@@ -195,3 +203,9 @@ def test_analyse_finds_the_losing_jump(cairn):
 def test_probe_never_calls_an_unknown_position_unsolvable(cairn):
     message = cairn.error("probe", "peg", "--board", "french", status=3)
     assert "`cairn solve peg --board french --vacate d4`" in message
+
+
+def test_probe_never_suggests_half_a_command(cairn):
+    board = "/".join("_" * 2 * row + "xx." for row in range(20))
+    message = cairn.error("probe", "peg", "--board", board, status=3)
+    assert "`cairn solve peg`" in message and message.endswith("the same options")

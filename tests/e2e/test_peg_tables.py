@@ -131,6 +131,11 @@ def test_one_digest_whatever_the_threads_memory_and_processor(cairn):
     assert cairn.json("build", "peg", *MEDIUM)["jobs"] == 0
 
 
+def written(file):
+    """Its bytes on the disk, without the hole at the end of a database that is being built."""
+    return file.stat().st_blocks * 512
+
+
 def test_one_digest_across_workers_of_which_one_is_killed(cairn):
     whole = built(cairn, *MEDIUM, "--db", cairn.folder / "whole")
     address, data = f"tcp://127.0.0.1:{free_port()}", cairn.db / "data.mdb"
@@ -141,7 +146,7 @@ def test_one_digest_across_workers_of_which_one_is_killed(cairn):
         for name in "ab"
     ]
     build = cairn.start("--json", "build", "peg", *MEDIUM, "--connect", address)
-    wait_until(lambda: build.poll() is not None or data.stat().st_size > 300_000)
+    wait_until(lambda: build.poll() is not None or written(data) > 300_000)
     workers[0].kill()
     table = json.loads(build.communicate(timeout=PATIENCE)[0])
     assert (table["digest"], table["levels"]) == whole
@@ -154,10 +159,10 @@ def test_a_build_resumes_after_kills(cairn, kind):
     data, size = cairn.db / "data.mdb", 50_000
     for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM):
         build = cairn.start("build", "peg", *MEDIUM, *kind, "--threads", 1)
-        wait_until(lambda: build.poll() is not None or data.exists() and data.stat().st_size > size)
+        wait_until(lambda: build.poll() is not None or data.exists() and written(data) > size)
         build.send_signal(stop)
         assert build.wait() in (0, -stop, 128 + stop)
-        size = data.stat().st_size
+        size = written(data)
     resumed = cairn.json("build", "peg", *MEDIUM, *kind)
     assert (resumed["digest"], resumed["levels"]) == (whole["digest"], whole["levels"])
     assert resumed["jobs"] < whole["jobs"]
@@ -202,16 +207,17 @@ def test_count_answers_while_another_process_builds(cairn):
 
 
 @pytest.mark.parametrize(
-    "words, status, cause",
+    "words, cause",
     [
-        (("--winning-only", "--all-starts"), 2, "not both"),
-        (("--all-starts", "--vacate", "d4"), 2, "every position"),
-        (("--all-starts", "--board", "wiegleb"), 2, "up to 37 holes"),
-        (("--shard-load", "1G"), 2, "at most 16"),
-        (("--board", "square6"), 2, "no usual start"),
-        (("--board", "triangle10"), 1, "disk space"),
+        (("--winning-only", "--all-starts"), "not both"),
+        (("--all-starts", "--vacate", "d4"), "every position"),
+        (("--all-starts", "--board", "wiegleb"), "up to 37 holes"),
+        (("--shard-load", "1G"), "at most 16"),
+        (("--board", "square6"), "no usual start"),
+        (("--board", "triangle10"), "disk space"),
+        (("--memory", "1M"), "a build needs 8"),
     ],
 )
-def test_refusals(cairn, words, status, cause):
-    assert cause in cairn.error("build", "peg", *words, status=status)
+def test_refusals(cairn, words, cause):
+    assert cause in cairn.error("build", "peg", *words)
     assert tables(cairn) == []
