@@ -12,6 +12,7 @@
 #include "core/base/machine.h"
 #include "core/base/units.h"
 #include "core/base/version.h"
+#include "core/store/db.h"
 
 static int exit_status(cairn_status status) {
     if (status == CAIRN_INTERRUPTED && signals_received())
@@ -57,7 +58,8 @@ int main(int count, char **words) {
     if (status != CAIRN_OK && error.message[0])
         cli_print_error(&arguments.call, status, &error, 0);
     if (status == CAIRN_DAMAGED && arguments.verb && !strstr(error.message, "cairn verify") &&
-        strcmp(arguments.verb, "verify") != 0 && strcmp(arguments.verb, "merge") != 0)
+        !strstr(error.message, DB_PAST_REPAIR) && strcmp(arguments.verb, "verify") != 0 &&
+        strcmp(arguments.verb, "merge") != 0)
         cli_note(&arguments.call, "`cairn verify --repair` recomputes damaged blocks");
     cli_arguments_free(&arguments);
     return exit_status(status);

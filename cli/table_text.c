@@ -48,7 +48,8 @@ void cli_print_table(const json_t *table, bool parts) {
     bool kalah = strcmp(text(table, "game"), "kalah") == 0;
     (kalah ? print_kalah_name : print_peg_name)(table);
     long long positions = number(table, "positions"), size = number(table, "bytes");
-    printf("  %s positions in %s", units_count(positions).text, units_size(size).text);
+    printf("  %s position%s in %s", units_count(positions).text, positions == 1 ? "" : "s",
+           units_size(size).text);
     if (positions > 0)
         printf(" (%.2f bits each)", 8.0 * (double)size / (double)positions);
     printf(", digest %s\n", text(table, "digest"));

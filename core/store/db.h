@@ -17,6 +17,9 @@ typedef struct {
 
 db_key db_key_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Ends the message for damage that keeps the database from being opened, and so repaired. */
+#define DB_PAST_REPAIR "copy it again, or delete the folder and build it anew"
+
 typedef struct db db;
 
 typedef enum {

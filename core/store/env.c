@@ -12,6 +12,7 @@
 #include "core/base/array.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
+#include "core/store/db.h"
 
 enum {
     MAX_READERS = 4096,  /* the same in every opener, since the first one sizes the table for all */
@@ -49,6 +50,8 @@ void env_describe(const char *path, int code, cairn_error *error) {
                      "cannot write to %s (%s); raise the limit on file size (ulimit -f) and run "
                      "the same command to resume",
                      path, mdb_strerror(code));
+    else if (code == MDB_INVALID)
+        error_format(error, "%s/data.mdb is damaged, or is no LMDB file; " DB_PAST_REPAIR, path);
     else if (env_is_damage(code))
         error_format(error, "%s/data.mdb is damaged (%s)", path, mdb_strerror(code));
     else
@@ -119,8 +122,8 @@ static cairn_status check_length(const char *path, MDB_env *env, cairn_error *er
     if (file.length >= file.needed)
         return CAIRN_OK;
     return FAIL(error, CAIRN_DAMAGED,
-                "%s/data.mdb is truncated: it has %s bytes of %s; copy it again or build it anew",
-                path, units_count(file.length).text, units_count(file.needed).text);
+                "%s/data.mdb is truncated: it has %s bytes of %s; " DB_PAST_REPAIR, path,
+                units_count(file.length).text, units_count(file.needed).text);
 }
 
 static int set_length(const extent *file, uint64_t length) {
