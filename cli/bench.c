@@ -22,14 +22,18 @@ cairn_status bench_read_sweep(const cli *call, bench_sweep *sweep, cairn_error *
     return params_int(&call->options, "repeats", 1, BENCH_MAX_REPEATS, &sweep->repeats, error);
 }
 
-cairn_status bench_database_open(bench_database *scratch, cairn_error *error) {
-    snprintf(scratch->path, sizeof scratch->path, "%s/cairn-bench-XXXXXX",
-             machine_temporary_folder());
-    if (mkdtemp(scratch->path))
-        return db_open(scratch->path, DB_WRITE, &scratch->database, error);
-    scratch->path[0] = '\0';
+cairn_status bench_make_folder(char path[PATH_MAX], cairn_error *error) {
+    snprintf(path, PATH_MAX, "%s/cairn-bench-XXXXXX", machine_temporary_folder());
+    if (mkdtemp(path))
+        return CAIRN_OK;
+    path[0] = '\0';
     return FAIL(error, CAIRN_FAILED, "cannot create a database in %s: %s; set TMPDIR",
                 machine_temporary_folder(), strerror(errno));
+}
+
+cairn_status bench_database_open(bench_database *scratch, cairn_error *error) {
+    TRY(bench_make_folder(scratch->path, error));
+    return db_open(scratch->path, DB_WRITE, &scratch->database, error);
 }
 
 void bench_database_close(bench_database *scratch) {
@@ -43,34 +47,41 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-typedef struct {
-    double fastest, median, slowest;
-} spread;
-
-static spread spread_of(const bench_result *result) {
+bench_spread bench_spread_of(const bench_result *result) {
     double sorted[BENCH_MAX_REPEATS];
     int runs = result->runs;
     memcpy(sorted, result->seconds, sizeof sorted);
     qsort(sorted, (size_t)runs, sizeof *sorted, ascending);
-    return (spread){sorted[0], (sorted[(runs - 1) / 2] + sorted[runs / 2]) / 2, sorted[runs - 1]};
+    return (bench_spread){sorted[0], (sorted[(runs - 1) / 2] + sorted[runs / 2]) / 2,
+                          sorted[runs - 1]};
 }
 
 double bench_rate(const bench_result *result) {
-    return result->work / spread_of(result).median;
+    return result->work / bench_spread_of(result).median;
+}
+
+double bench_speedup(const bench_result *result) {
+    return result->baseline > 0 ? bench_rate(result) / result->baseline : 0;
+}
+
+json_t *bench_result_json(const bench_result *result, bool crowded) {
+    bench_spread seconds = bench_spread_of(result);
+    double speedup = bench_speedup(result);
+    return json_pack("{ss ss si si sf sf sf sf ss sf so sb}", "bench", result->bench, "name",
+                     result->name, "threads", result->threads, "runs", result->runs, "seconds",
+                     seconds.median, "fastest", seconds.fastest, "slowest", seconds.slowest, "work",
+                     result->work, "unit", result->unit, "rate", bench_rate(result), "speedup",
+                     speedup > 0 ? json_real(speedup) : json_null(), "more_threads_than_cpus",
+                     crowded);
 }
 
 cairn_status bench_print(const cli *call, const bench_result *result, cairn_error *error) {
-    spread seconds = spread_of(result);
-    double rate = bench_rate(result), speedup = result->baseline > 0 ? rate / result->baseline : 0;
+    bench_spread seconds = bench_spread_of(result);
+    double rate = bench_rate(result), speedup = bench_speedup(result);
     bool crowded = result->threads > omp_get_num_procs();
     cairn_status status = CAIRN_OK;
     if (call->json) {
-        json_t *object = json_pack(
-            "{ss ss si si sf sf sf sf ss sf so sb}", "bench", result->bench, "name", result->name,
-            "threads", result->threads, "runs", result->runs, "seconds", seconds.median, "fastest",
-            seconds.fastest, "slowest", seconds.slowest, "work", result->work, "unit", result->unit,
-            "rate", rate, "speedup", speedup > 0 ? json_real(speedup) : json_null(),
-            "more_threads_than_cpus", crowded);
+        json_t *object = bench_result_json(result, crowded);
         json_object_update(object, result->extra);
         status = cli_print_json(object, error);
     } else {

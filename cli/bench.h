@@ -23,6 +23,9 @@ typedef struct {
 
 cairn_status bench_read_sweep(const cli *call, bench_sweep *sweep, cairn_error *error);
 
+/* Makes a new folder under $TMPDIR. `path` is left empty if that fails. */
+cairn_status bench_make_folder(char path[PATH_MAX], cairn_error *error);
+
 /* An empty, durable database under $TMPDIR. Starts zeroed; close it even if opening fails. */
 typedef struct {
     char path[PATH_MAX];
@@ -45,8 +48,17 @@ typedef struct {
     json_t *extra;   /* more members for the JSON, or NULL; bench_print releases it */
 } bench_result;
 
+typedef struct {
+    double fastest, median, slowest;
+} bench_spread;
+
+bench_spread bench_spread_of(const bench_result *result);
 /* Work a second, in the median run. */
 double bench_rate(const bench_result *result);
+/* 0 if there is no baseline. */
+double bench_speedup(const bench_result *result);
+/* Without `extra`. `crowded` says that it had more threads than CPUs. */
+json_t *bench_result_json(const bench_result *result, bool crowded);
 /* Prints a line of text, or with --json an object. */
 cairn_status bench_print(const cli *call, const bench_result *result, cairn_error *error);
 

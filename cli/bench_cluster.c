@@ -1,11 +1,9 @@
 #include "cli/bench_cluster.h"
 
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
+#include "cli/bench/process.h"
 #include "core/wire/client.h"
 #include "worker/store.h"
 
@@ -37,15 +35,11 @@ static cairn_status start_coordinator(bench_cluster *cluster, const cli *call, c
 static cairn_status start_worker(bench_cluster *cluster, cairn_error *error) {
     if (!ARRAY_RESERVE(&cluster->workers, cluster->workers.count + 1))
         return OUT_OF_MEMORY(error);
-    pid_t child = fork();
-    if (child < 0)
-        return FAIL(error, CAIRN_FAILED, "cannot start a worker: %s", strerror(errno));
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        execl("/proc/self/exe", "cairn", "worker", "--quiet", "--threads", "1", "--cache", "1M",
-              "--db", cluster->store, "--connect", cluster->address.text, NULL);
-        _exit(CAIRN_FAILED);
-    }
+    const char *words[] = {
+        "cairn", "worker",       "--quiet",   "--threads=1",         "--cache=1M",
+        "--db",  cluster->store, "--connect", cluster->address.text, NULL};
+    pid_t child;
+    TRY(process_start(words, cluster->scratch.path, -1, &child, error));
     cluster->workers.items[cluster->workers.count++] = child;
     return CAIRN_OK;
 }
@@ -81,10 +75,7 @@ cairn_status bench_cluster_start(bench_cluster *cluster, const cli *call, int wo
 
 void bench_cluster_stop(bench_cluster *cluster) {
     for (size_t i = 0; i < cluster->workers.count; i++)
-        kill(cluster->workers.items[i], SIGKILL);
-    for (size_t i = 0; i < cluster->workers.count; i++)
-        while (waitpid(cluster->workers.items[i], NULL, 0) < 0 && errno == EINTR) {
-        }
+        process_end(cluster->workers.items[i]);
     free(cluster->workers.items);
     if (cluster->serving) {
         coordinator_stop(cluster->coordinator);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/bench.h"
+#include "cli/bench/scaling.h"
 #include "cli/task.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
@@ -120,6 +121,8 @@ static cairn_status build_table(const cli *call, db *database, kalah_table **tab
 }
 
 static cairn_status run(const cli *call, cairn_error *error) {
+    if (bench_wants_scaling(call))
+        return bench_scaling(call, "kalah-search", error);
     bench_sweep sweep;
     TRY(bench_read_sweep(call, &sweep, error));
     bench_database scratch = {0};
@@ -141,7 +144,7 @@ const cli_command bench_kalah_search_command = {
     .details = "Builds a 20-stone table in a temporary database, and solves five positions of 36\n"
                "to 48 stones. The signature is the nodes that one thread needs. It is the same on\n"
                "every machine, so it changes only when the search does.\n",
-    .options = {cli_bench_options},
+    .options = {cli_bench_options, cli_scaling_options},
     .stops_itself = true,
     .run = run,
 };

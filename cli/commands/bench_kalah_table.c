@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/bench.h"
+#include "cli/bench/scaling.h"
 #include "cli/task.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
@@ -196,6 +197,8 @@ static cairn_status measure(table_bench *bench, cairn_error *error) {
 }
 
 static cairn_status run(const cli *call, cairn_error *error) {
+    if (bench_wants_scaling(call))
+        return bench_scaling(call, "kalah-table", error);
     table_bench bench = {.call = call};
     TRY(bench_read_sweep(call, &bench.sweep, error));
     TRY(kalah_rules_from_params(&call->options, &bench.rules, error));
@@ -225,7 +228,7 @@ const cli_command bench_kalah_table_command = {
         "Times the plain reference solver, the table kernel alone, whole builds and probes.\n"
         "Speed-ups are over the reference solver, and every run's digest is checked. The\n"
         "builds go to a database under $TMPDIR, never to yours.",
-    .options = {options, cli_bench_options, cli_kalah_rule_options},
+    .options = {options, cli_bench_options, cli_scaling_options, cli_kalah_rule_options},
     .stops_itself = true,
     .run = run,
 };

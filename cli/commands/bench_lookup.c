@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/bench.h"
+#include "cli/bench/scaling.h"
 #include "cli/lookup_bench/clients.h"
 #include "cli/task.h"
 #include "core/base/machine.h"
@@ -203,6 +204,8 @@ static cairn_status build_table(const cli *call, int stones, bench_database *scr
 }
 
 static cairn_status run(const cli *call, cairn_error *error) {
+    if (bench_wants_scaling(call))
+        return bench_scaling(call, "lookup", error);
     bench_database scratch = {0};
     bench plan = {.call = call, .db_path = scratch.path};
     int stones = 24, trips = 5000;
@@ -236,7 +239,7 @@ const cli_command bench_lookup_command = {
         "it.\n"
         "The clients and the server run in this process and talk over loopback. --threads is the\n"
         "HTTP server's.",
-    .options = {options, cli_bench_options},
+    .options = {options, cli_bench_options, cli_scaling_options},
     .stops_itself = true,
     .run = run,
 };

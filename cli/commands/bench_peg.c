@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/bench.h"
+#include "cli/bench/scaling.h"
 #include "cli/peg_build.h"
 #include "core/base/array.h"
 #include "core/base/machine.h"
@@ -119,6 +120,8 @@ static cairn_status bench_table(const cli *call, const bench_sweep *sweep, const
 }
 
 static cairn_status run(const cli *call, cairn_error *error) {
+    if (bench_wants_scaling(call))
+        return bench_scaling(call, "peg", error);
     bench_sweep sweep;
     bool large = false;
     TRY(bench_read_sweep(call, &sweep, error));
@@ -147,7 +150,7 @@ const cli_command bench_peg_command = {
                "$TMPDIR, and looks up the positions of random games. Rates count the positions\n"
                "that a table answers for. Your own database is not touched.\n\n"
                "  cairn bench peg --threads 1,2",
-    .options = {options, cli_bench_options},
+    .options = {options, cli_bench_options, cli_scaling_options},
     .stops_itself = true,
     .run = run,
 };

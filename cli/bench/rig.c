@@ -1,0 +1,182 @@
+#include "cli/bench/rig.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "cli/ask.h"
+#include "core/base/array.h"
+#include "core/base/machine.h"
+
+enum {
+    POLL_MICROSECONDS = 10000,
+    OPEN_FOLDERS = 8
+};
+
+cairn_status rig_survey(const cli *call, rig_shape *shape, cairn_error *error) {
+    wire_message reply;
+    cairn_status status = cli_ask(call, WIRE_SIGNAL(STATUS_REQUEST, status_request),
+                                  CAIRN__ENVELOPE__BODY_STATUS, &reply, error);
+    const Cairn__Status *found = status == CAIRN_OK ? reply.envelope->status : NULL;
+    *shape = (rig_shape){.site = BENCH_CLUSTER};
+    for (size_t i = 0; found && i < found->n_workers; i++) {
+        shape->workers++;
+        shape->threads += (int)found->workers[i]->threads;
+    }
+    if (found && found->n_tasks > 0)
+        status = FAIL(error, CAIRN_BUSY,
+                      "the coordinator has a task, which would be timed too; see `cairn status`");
+    wire_message_free(&reply);
+    return status;
+}
+
+static cairn_status start(bench_rig *rig, const char *const *words, int output,
+                          cairn_error *error) {
+    TRY(process_start(words, rig->folder, output, &rig->processes[rig->process_count], error));
+    rig->process_count++;
+    return CAIRN_OK;
+}
+
+static cairn_status read_address(bench_rig *rig, int input, cairn_error *error) {
+    json_t *line = json_loadfd(input, JSON_DISABLE_EOF_CHECK, NULL);
+    const char *address = json_string_value(json_object_get(line, "listening"));
+    snprintf(rig->address.text, sizeof rig->address.text, "%s", address ? address : "");
+    json_decref(line);
+    if (*rig->interrupted)
+        return FAIL(error, CAIRN_INTERRUPTED, "interrupted");
+    if (!rig->address.text[0])
+        return FAIL(error, CAIRN_FAILED, "the benchmark's coordinator did not start");
+    return params_add(&rig->call.options, "connect", rig->address.text, error);
+}
+
+static bench_label memory_option(uint64_t memory) {
+    bench_label option;
+    snprintf(option.text, sizeof option.text, "--memory=%" PRIu64 "K", MAX(memory / KIB, 1));
+    return option;
+}
+
+static cairn_status start_coordinator(bench_rig *rig, cairn_error *error) {
+    char database[PATH_MAX + 16];
+    snprintf(database, sizeof database, "--db=%s/db", rig->folder);
+    bench_label memory = memory_option(rig->call.memory);
+    const char *words[] = {"cairn",  "coordinator", "--listen=tcp://127.0.0.1:*",
+                           database, memory.text,   "--lease=10m",
+                           "--json", "--quiet",     NULL};
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return FAIL(error, CAIRN_FAILED, "cannot make a pipe: %s", strerror(errno));
+    cairn_status status = start(rig, words, ends[1], error);
+    close(ends[1]);
+    if (status == CAIRN_OK)
+        status = read_address(rig, ends[0], error);
+    close(ends[0]);
+    return status;
+}
+
+static cairn_status start_worker(bench_rig *rig, cairn_error *error) {
+    const rig_shape *shape = &rig->shape;
+    char threads[32], store[PATH_MAX + 32];
+    snprintf(threads, sizeof threads, "--threads=%d", shape->threads / shape->workers);
+    snprintf(store, sizeof store, "--db=%s/store-%d", rig->folder, rig->process_count);
+    bench_label memory = memory_option(rig->call.memory / (uint64_t)shape->workers);
+    const char *words[] = {"cairn", "worker",    "--connect", rig->address.text,
+                           threads, memory.text, "--quiet",   shape->fetching ? store : NULL,
+                           NULL};
+    return start(rig, words, -1, error);
+}
+
+/* A task would wait for ever for a process that has died. */
+static void *watch(void *context) {
+    bench_rig *rig = context;
+    while (!rig->stop && !rig->lost_one && !*rig->interrupted) {
+        for (int i = 0; i < rig->process_count; i++)
+            if (process_has_ended(rig->processes[i]))
+                rig->lost_one = true;
+        usleep(5 * POLL_MICROSECONDS);
+    }
+    rig->stop = true;
+    return NULL;
+}
+
+static cairn_status await_workers(bench_rig *rig, cairn_error *error) {
+    for (rig_shape joined = {0}; joined.workers < rig->shape.workers; usleep(POLL_MICROSECONDS)) {
+        if (rig->stop)
+            return FAIL(error, CAIRN_INTERRUPTED, "interrupted");
+        TRY(rig_survey(&rig->call, &joined, error));
+    }
+    return CAIRN_OK;
+}
+
+cairn_status rig_open(const cli *call, rig_shape shape, bench_rig *rig, cairn_error *error) {
+    *rig = (bench_rig){.shape = shape, .call = *call, .interrupted = call->stop};
+    if (shape.site == BENCH_CLUSTER)
+        return CAIRN_OK;
+    rig->call.options = (params){0};
+    rig->call.quiet = true;
+    rig->call.stop = &rig->stop;
+    TRY(bench_make_folder(rig->folder, error));
+    TRY(start_coordinator(rig, error));
+    for (int i = 0; i < shape.workers; i++)
+        TRY(start_worker(rig, error));
+    int code = pthread_create(&rig->watcher, NULL, watch, rig);
+    if (code != 0)
+        return FAIL(error, CAIRN_FAILED, "cannot start a thread: %s", strerror(code));
+    rig->watching = true;
+    return await_workers(rig, error);
+}
+
+static int remove_entry(const char *path, const struct stat *found, int kind, struct FTW *place) {
+    (void)found, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+cairn_status rig_close(bench_rig *rig, cairn_status status, cairn_error *error) {
+    rig->stop = true;
+    if (rig->watching)
+        pthread_join(rig->watcher, NULL);
+    while (rig->process_count > 0)
+        process_end(rig->processes[--rig->process_count]);
+    if (rig->folder[0])
+        nftw(rig->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    if (rig->lost_one)
+        return FAIL(error, CAIRN_FAILED, "one of the benchmark's processes ended during a run");
+    return status == CAIRN_INTERRUPTED ? FAIL(error, status, "interrupted") : status;
+}
+
+static bench_cost used_so_far(const bench_rig *rig) {
+    bench_cost cost = {0};
+    for (int i = 0; i < rig->process_count; i++) {
+        process_usage used = process_usage_of(rig->processes[i]);
+        cost.computing += i > 0 ? used.seconds - used.moving_seconds : 0;
+        cost.moving += used.moving_seconds;
+        cost.memory += used.peak_memory;
+    }
+    return cost;
+}
+
+void rig_start_clock(bench_rig *rig) {
+    for (int i = 0; i < rig->process_count; i++)
+        process_forget_peak(rig->processes[i]);
+    rig->before = used_so_far(rig);
+    rig->started = machine_seconds();
+}
+
+double rig_stop_clock(const bench_rig *rig, const task_outcome *outcome, bench_cost *cost) {
+    double seconds = machine_seconds() - rig->started;
+    if (rig->shape.site == BENCH_CLUSTER) {
+        *cost = BENCH_UNKNOWN_COST;
+        cost->computing = outcome->compute_seconds;
+    } else {
+        *cost = used_so_far(rig);
+        cost->computing -= rig->before.computing;
+        cost->moving -= rig->before.moving;
+    }
+    cost->committing = outcome->commit_seconds;
+    cost->bytes_sent = (double)outcome->bytes_sent;
+    cost->bytes_received = (double)outcome->bytes_received;
+    cost->jobs = (double)outcome->jobs;
+    return seconds;
+}

@@ -1,0 +1,164 @@
+"""`cairn bench`: the scaling sweep, its outputs, and the simulation."""
+
+import csv
+import json
+import math
+import os
+import re
+import signal
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from harness import PATIENCE, wait_until
+
+SMALL = ("--stones", 8, "--seeds", 2, "--board", "triangle", "--lookups", 4000)
+WORKLOADS = ("kalah-table", "kalah-search", "peg", "lookup")
+
+
+def simulate(cairn, *words):
+    heading, *rows = cairn.json_lines("bench", "--simulate", "--kernel", 300_000_000, *words)
+    assert not heading["model"]["kernel_measured"]
+    assert all(row["simulated"] and row["answer"] is None for row in rows)
+    return rows
+
+
+def children(process):
+    return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+
+
+def assert_nothing_is_left(cairn):
+    assert not cairn.db.exists()
+    assert not list((cairn.folder / "tmp").iterdir())
+
+
+def test_a_sweep_reports_every_workload_and_leaves_nothing(cairn):
+    out = cairn.folder / "new" / "report"
+    words = ("--threads", "2,1", "--workers", 3, "--repeats", 1, "--out", out)
+    heading, *rows = cairn.json_lines("bench", *SMALL, *words)
+    assert_nothing_is_left(cairn)
+    cpus = heading["machine"]["cpus"]
+    assert cpus == len(os.sched_getaffinity(0))
+
+    curves = {}
+    for row in rows:
+        curves.setdefault((row["bench"], row["scaling"]), []).append(row)
+        assert row["efficiency"] == pytest.approx(row["speedup"] / row["threads"])
+        assert row["more_threads_than_cpus"] == (row["threads"] > cpus)
+        assert row["compute_seconds"] > 0 and row["peak_memory"] > 0 and not row["simulated"]
+    weak = {("kalah-table", "weak"), ("lookup", "weak")}
+    assert set(curves) == {(name, "strong") for name in WORKLOADS} | weak
+    for (name, scaling), curve in curves.items():
+        shapes = [(1, 1), (1, 2)] + [(3, 3)] * (name != "lookup")
+        assert [(row["workers"], row["threads"]) for row in curve] == shapes
+        assert curve[0]["speedup"] == 1
+        assert (curve[0]["work"] < curve[-1]["work"]) == (scaling == "weak")
+
+    table = curves["kalah-table", "strong"][-1]
+    assert table["work"] == math.comb(8 + 12, 12)
+    assert table["bytes_received"] > 0 and table["commit_seconds"] > 0
+    built = cairn.json("build", "kalah", "--stones", 8)
+    assert table["answer"] == f"digest {built['digest']}"
+    solved = cairn.json("solve", "kalah", "--seeds", 2, "--capture", "empty")
+    search = curves["kalah-search", "strong"]
+    assert {row["answer"] for row in search} == {f"value {solved['value']:+}"}
+    assert search[0]["extra_nodes"] == 0 and table["extra_nodes"] is None
+
+    saved = [json.loads(line) for line in (out / "results.jsonl").read_text().splitlines()]
+    assert saved == [heading, *rows]
+    sheet = list(csv.DictReader((out / "results.csv").read_text().splitlines()))
+    assert [list(line) for line in sheet] == [list(row) for row in rows]
+    assert [float(line["seconds"]) for line in sheet] == [row["seconds"] for row in rows]
+    page = (out / "report.html").read_text()
+    assert not re.search(r"<script|src=|href=|url\(|\bnan\b|\binf\b", page)
+    plots = [ElementTree.fromstring(plot) for plot in re.findall("<svg.*?</svg>", page, re.S)]
+    assert len(plots) == 2 * len(curves)
+    assert sum(len(plot.findall("circle")) for plot in plots) == len(rows)
+
+
+def test_one_workload_is_swept_with_workers_that_fetch(cairn):
+    words = ("--stones", 9, "--workers", 2, "--repeats", 3, "--fetch", "--csv")
+    rows = list(csv.DictReader(cairn.run("bench", "kalah-table", *words).stdout.splitlines()))
+    assert_nothing_is_left(cairn)
+    assert {(row["bench"], row["runs"]) for row in rows} == {("kalah-table", "3")}
+    for row in rows:
+        assert float(row["fastest"]) <= float(row["seconds"]) <= float(row["slowest"])
+        assert (int(row["bytes_sent"]) > 0) == (row["workers"] == "2")
+
+
+def test_a_running_cluster_is_timed_once_and_only_with_consent(cairn):
+    folder = cairn.folder / "cluster"
+    coordinator = cairn.start("coordinator", "--json", "--listen=tcp://127.0.0.1:*", "--db", folder)
+    address = json.loads(coordinator.stdout.readline())["listening"]
+    words = ("bench", *SMALL, "--repeats", 1, "--connect", address)
+    assert "--keep" in cairn.error(*words)
+    assert "no workers" in cairn.error(*words, "--keep", status=1)
+    cairn.start("worker", "--connect", address, "--threads", 2)
+    wait_until(lambda: cairn.json("status", "--connect", address)["workers"])
+
+    _, *rows = cairn.json_lines(*words, "--keep")
+    timed = [(row["bench"], row["threads"]) for row in rows if row["site"] == "cluster"]
+    assert timed == [(name, 2) for name in WORKLOADS[:3]]
+    assert "already held" in cairn.json_lines(*words, "--keep", status=2)[-1]["error"]
+    assert not cairn.db.exists()
+
+
+@pytest.mark.parametrize("victim, status", [("bench", 130), ("worker", 1)])
+def test_a_sweep_that_is_cut_short_cleans_up(cairn, victim, status):
+    bench = cairn.start("bench", "--stones", 26, "--workers", 1)
+    started = wait_until(lambda: len(found := children(bench)) == 2 and found)
+    if victim == "bench":
+        bench.send_signal(signal.SIGINT)
+    else:
+        os.kill(int(started[1]), signal.SIGKILL)
+    assert bench.wait(PATIENCE) == status
+    assert not any(Path("/proc", child).exists() for child in started)
+    assert_nothing_is_left(cairn)
+
+
+@pytest.mark.parametrize(
+    "words, cause",
+    [
+        (("--workers", 0), "--workers"),
+        (("--workers", 257), "256"),
+        (("--board", "nowhere"), "nowhere"),
+        (("--csv",), "not both"),
+        (("--link", "1G"), "needs --simulate"),
+        (("--simulate", "--workers", 1025), "1024"),
+        (("--simulate", "--link", "fast"), "bytes a second"),
+        (("--simulate", "--fetch"), "does not go with"),
+    ],
+)
+def test_bad_options_are_refused(cairn, words, cause):
+    assert cause in cairn.error("bench", *words)
+
+
+def test_the_graph_of_34_stones_keeps_64_workers_busy(cairn):
+    words = ("--stones", 34, "--link", "free", "--disk", "free", "--workers", "1,64,1024")
+    one, many, most = simulate(cairn, *words)
+    assert one["seconds"] == pytest.approx(math.comb(34 + 12, 12) / 300e6)
+    assert 50 <= many["speedup"] <= 64 and many["cap"] == "computing"
+    assert most["seconds"] == pytest.approx(most["critical_path_seconds"], rel=0.01)
+    assert most["cap"] == "the critical path"
+
+
+def test_a_simulation_obeys_its_link_and_its_disk(cairn):
+    words = ("--stones", 24, "--workers", 4)
+    (linked,) = simulate(cairn, *words, "--link", "1M", "--disk", "free")
+    assert linked["cap"] == "the coordinator's link"
+    sent, received = linked["bytes_sent"] / 2**20, linked["bytes_received"] / 2**20
+    assert 0 < sent <= 3 * received
+    assert max(sent, received) <= linked["seconds"] <= sent + received + linked["compute_seconds"]
+    (written,) = simulate(cairn, *words, "--link", "free", "--disk", "1M")
+    assert written["cap"] == "the disk"
+    assert written["seconds"] == pytest.approx(received, rel=0.02)
+
+
+def test_a_simulation_times_the_real_jobs_and_says_what_it_is(cairn):
+    out = cairn.folder / "report"
+    text = cairn.run("bench", "--simulate", "--stones", 12, "--out", out).stdout
+    assert "SIMULATED" in text and "timed here" in text
+    assert "SIMULATED" in (out / "report.html").read_text()
+    jobs = {row["jobs"] for row in csv.DictReader((out / "results.csv").read_text().splitlines())}
+    assert jobs == {str(cairn.json("build", "kalah", "--stones", 12)["jobs"])}
