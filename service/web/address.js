@@ -1,5 +1,7 @@
 // The page's address, such as #kalah?seeds=4&moves=3,6: a view, then the parameters of its game.
+import { Refusal } from "./activity.js";
 import { find } from "./dom.js";
+import { showNotice } from "./messages.js";
 
 /** @import { Parameters } from "./types.js" */
 
@@ -44,3 +46,18 @@ export const playedOf = (given, moves) =>
  */
 export const movesAddress = (moves, at) =>
   ({ moves: moves.join(), at: at < moves.length ? String(at) : "" });
+
+/**
+ * Opens the game that an address names or, if that is refused, another, and says why.
+ * @param {() => Promise<void>} open
+ * @param {() => Promise<void>} fallBack
+ */
+export async function openLink(open, fallBack) {
+  try {
+    await open();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    await fallBack();
+    showNotice(`this link cannot be opened: ${error.message}`);
+  }
+}

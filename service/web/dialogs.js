@@ -2,7 +2,7 @@
 import { Activity, Refusal } from "./activity.js";
 import { readPasted, writeCommand } from "./command.js";
 import { find } from "./dom.js";
-import { speak } from "./messages.js";
+import { showNotice } from "./messages.js";
 import { capital } from "./words.js";
 
 /** @import { Parameters } from "./types.js" */
@@ -89,7 +89,7 @@ export function showShare(game, parameters) {
   showForm("share-dialog", values, async ({ link }) => {
     try {
       await navigator.clipboard.writeText(link);
-      speak("The link is copied.");
+      showNotice("the link is copied");
     } catch {
       field(find("#share-dialog form", HTMLFormElement), "link").select();
       throw new Refusal("the browser keeps this page from the clipboard; copy the selected link");

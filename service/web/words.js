@@ -23,7 +23,7 @@ export const signed = (value) => (value > 0 ? `+${value}` : value < 0 ? `−${-v
 export function size(bytes) {
   const power = Math.floor(Math.log2(Math.max(bytes, 1)) / 10);
   if (power === 0) return counted(bytes, "byte");
-  return `${(bytes / 1024 ** power).toFixed(1)} ${"KMGTP"[power - 1]}iB`;
+  return `${(bytes / 1024 ** power).toFixed(1)}\u00a0${"KMGTP"[power - 1]}iB`;
 }
 
 /** @param {string} board a name, such as "triangle5", or a drawing */

@@ -165,6 +165,11 @@ def test_a_puzzle_is_set_up_and_its_impossibility_explained(page, server):
     page.open(link(server, "peg?board=french"))
     page.wait_for("#peg-analysis", "position classes")
     assert "c1" in page.each("[aria-label=Vacancies] button")
+    page.click("#peg-paste")
+    page.submit(start="cairn solve peg --pegs c1,e1,a3,a5,d4,d5")
+    page.wait_for("#peg-analysis", "pagoda")
+    proof = server.cairn.json("solve", "peg", "--pegs", "c1,e1,a3,a5,d4,d5")["proof"]
+    assert dict(page.each(".hole", "[e.dataset.hole, Number(e.textContent)]")) == proof["weights"]
     page.choose("#peg-puzzle", "Triangle 5")
     page.wait_for("#peg-analysis", "29,760 solutions")
     for tool, name in [("vacancy", "a3"), ("goal", "a1"), ("edit", "b2")]:

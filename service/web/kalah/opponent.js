@@ -8,7 +8,7 @@ const HIGHEST_LEVEL = 1000;
 
 /** @type {Record<string, string>} */
 const NOTES = {
-  level: "A beginner can beat level 1. Each level looks further ahead.",
+  level: "A beginner can beat level 1. Higher levels slip less and search more.",
   best: "Perfect wherever it has a table or finds a proof in time; elsewhere, its best estimate.",
   person: "Take turns on this screen.",
 };

@@ -42,6 +42,18 @@ const mistakesOf = (game) => game.moves.flatMap((pit, at) => {
 });
 
 /**
+ * Shades a stretch of the curve that stays on one side of zero in the colour of the side ahead.
+ * @param {{at: number, lead: number}} from
+ * @param {{at: number, lead: number}} to
+ * @param {Scale} x
+ * @param {Scale} y
+ */
+const area = (from, to, x, y) => svg("path", {
+  class: from.lead + to.lead >= 0 ? "area south" : "area north",
+  d: `M${x(from.at)} ${y(0)}V${y(from.lead)}L${x(to.at)} ${y(to.lead)}V${y(0)}Z`,
+});
+
+/**
  * @param {Point[]} points
  * @param {Scale} x
  * @param {Scale} y
@@ -51,9 +63,12 @@ function curve(points, x, y) {
     const from = points[index];
     if (to.at !== from.at + 1) return [];
     const d = `M${x(from.at)} ${y(from.lead)}L${x(to.at)} ${y(to.lead)}`;
-    const leader = from.lead + to.lead >= 0 ? "south" : "north";
+    const crosses = from.lead * to.lead < 0;
+    const split = from.at + (crosses ? from.lead / (from.lead - to.lead) : 1);
+    const middle = { at: split, lead: crosses ? 0 : to.lead };
     return [
-      svg("path", { class: `area ${leader}`, d: `${d}V${y(0)}H${x(from.at)}Z` }),
+      area(from, middle, x, y),
+      ...(crosses ? [area(middle, to, x, y)] : []),
       svg("path", { class: from.exact && to.exact ? "curve" : "curve estimated", d }),
     ];
   });

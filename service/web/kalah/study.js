@@ -56,6 +56,7 @@ export class Study {
     byId("kalah-review").ariaPressed = String(!this.#reviewCard.hidden);
     byId("kalah-analysis").inert = this.#analysing.checked;
     if (!this.#analysing.checked) showAnalysisNote("Shows each pit's value and the best line.");
+    else if (!byId("kalah-analysis").querySelector(".verdict")) showAnalysisNote("Searching…");
   }
 
   /**
@@ -74,6 +75,7 @@ export class Study {
       if (analysing) await this.#analyse(game, at, GLANCE, hint, signal);
       if (!this.#reviewCard.hidden) await this.#review(game, at, signal);
       if (analysing) await this.#analyse(game, at, THOUGHT, hint, signal);
+      if (analysing && !this.#reviewCard.hidden) showReview(game, at, this.#host.goTo);
     });
   }
 

@@ -1,6 +1,6 @@
 // The Kalah view: holds the game, takes the player's moves, and has the engine reply as North.
-import { Activity, Refusal } from "../activity.js";
-import { movesAddress, pick, playedOf, writeAddress } from "../address.js";
+import { Activity } from "../activity.js";
+import { movesAddress, openLink, pick, playedOf, writeAddress } from "../address.js";
 import { showPaste, showShare } from "../dialogs.js";
 import { byId, enable, onClicks } from "../dom.js";
 import { clearNotice, showHeadline, showNotice, speak } from "../messages.js";
@@ -63,12 +63,10 @@ export class KalahView {
     byId("kalah").inert = !this.#state;
     this.#opponent.read(given);
     this.#study.read(given);
-    this.#acting.start((signal) => this.#open(given, signal).catch(async (error) => {
-      if (!(error instanceof Refusal)) throw error;
-      if (this.#state) this.#goTo(this.#at);
-      else await this.#open({}, signal);
-      showNotice(`this link cannot be opened: ${error.message}`);
-    }));
+    this.#acting.start((signal) => openLink(
+      () => this.#open(given, signal),
+      async () => (this.#state ? this.#goTo(this.#at) : this.#open({}, signal)),
+    ));
   }
 
   leave() {

@@ -1,6 +1,6 @@
 // The peg solitaire view: holds the game, takes the player's jumps, and shows the solver's verdict.
-import { Activity, Refusal, pause } from "../activity.js";
-import { movesAddress, pick, playedOf, writeAddress } from "../address.js";
+import { Activity, pause } from "../activity.js";
+import { movesAddress, openLink, pick, playedOf, writeAddress } from "../address.js";
 import { showPaste, showShare } from "../dialogs.js";
 import { byId, enable, find, onClicks } from "../dom.js";
 import { clearNotice, showHeadline, showNotice, speak } from "../messages.js";
@@ -8,11 +8,11 @@ import { showMoves } from "../move-list.js";
 import { GLANCE, THOUGHT } from "../server.js";
 import { counted } from "../words.js";
 import { showAnalysisNote, showJumps, showProof } from "./analysis.js";
-import { PegBoard } from "./board.js";
 import {
-  extendGame, fetchAnswer, fetchGame, fetchLastWinning, fetchVerdict, knownAnswer, knownSolution,
-  startParameters,
-} from "./requests.js";
+  fetchAnswer, fetchBestLine, fetchLastWinning, knownAnswer, knownJumpVerdicts, knownVerdict,
+} from "./answers.js";
+import { PegBoard } from "./board.js";
+import { extendGame, fetchGame, startParameters } from "./requests.js";
 import { Setup, pasteTarget } from "./setup.js";
 import { situation, spokenBoard, status } from "./wording.js";
 
@@ -80,12 +80,10 @@ export class PegView {
     byId("peg").inert = !this.#state;
     this.#analysing.checked = given.analysis !== "off";
     this.#setup.use("play");
-    this.#acting.start((signal) => this.#open(given, signal).catch(async (error) => {
-      if (!(error instanceof Refusal)) throw error;
-      if (this.#state) this.#goTo(this.#at);
-      else await this.#open({}, signal);
-      showNotice(`this link cannot be opened: ${error.message}`);
-    }));
+    this.#acting.start((signal) => openLink(
+      () => this.#open(given, signal),
+      async () => (this.#state ? this.#goTo(this.#at) : this.#open({}, signal)),
+    ));
   }
 
   leave() {
@@ -201,23 +199,9 @@ export class PegView {
     this.#board.animate(jump, dragged);
   }
 
-  /**
-   * The jumps to the goal or, in a lost game, to the fewest pegs.
-   * @param {AbortSignal} signal
-   */
-  async #bestLine(signal) {
-    const [game, at] = [this.#game, this.#at];
-    const solvable = await fetchVerdict(game, at, signal);
-    const line = knownSolution(game, at) ?? knownAnswer(game, at)?.line;
-    if (line?.length) return line;
-    throw new Refusal(solvable === false
-      ? "no jump wins from here"
-      : "the search found no solution in the time that the server allows");
-  }
-
   /** @param {AbortSignal} signal */
   async #advise(signal) {
-    [this.#hint] = await this.#bestLine(signal);
+    [this.#hint] = await fetchBestLine(this.#game, this.#at, signal);
     this.#selected = "";
     this.#refresh();
     speak(`Try ${this.#hint.replace("-", " to ")}.`);
@@ -225,9 +209,8 @@ export class PegView {
 
   /** @param {AbortSignal} signal */
   async #playOut(signal) {
-    const line = await this.#bestLine(signal);
+    const line = await fetchBestLine(this.#game, this.#at, signal);
     this.#game = await extendGame(this.#game, this.#at, line, signal);
-    this.#solving = true;
     for (let left = line.length; left > 0; left--) {
       this.#solving = left > 1;
       this.#advance(false);
@@ -245,24 +228,6 @@ export class PegView {
     else speak(`Back to before ${undone}.`);
   }
 
-  /** Whether each legal jump wins, as far as is known. */
-  #verdicts() {
-    const { moves = [] } = knownAnswer(this.#game, this.#at) ?? {};
-    const verdicts = new Map(moves.map(({ jump, solvable }) => [jump, solvable]));
-    const [next] = knownSolution(this.#game, this.#at) ?? [];
-    return next ? verdicts.set(next, true) : verdicts;
-  }
-
-  /** True, false, null if the search ran out of time, or undefined while it is under way. */
-  #solvable() {
-    const [game, at] = [this.#game, this.#at];
-    if (this.#state.solved || knownSolution(game, at)) return true;
-    if (this.#state.jumps.length === 0) return false;
-    const before = at > 0 ? knownAnswer(game, at - 1) : undefined;
-    const foreseen = before?.moves.find(({ jump }) => jump === game.moves[at - 1])?.solvable;
-    return knownAnswer(game, at)?.solvable ?? foreseen ?? (this.#searching ? undefined : null);
-  }
-
   #showBoard() {
     const playing = this.#setup.tool === "play";
     const shown = playing && this.#analysing.checked;
@@ -270,7 +235,7 @@ export class PegView {
       playing,
       selected: this.#selected,
       hint: this.#hint,
-      verdicts: shown && !this.#solving ? this.#verdicts() : new Map(),
+      verdicts: shown && !this.#solving ? knownJumpVerdicts(this.#game, this.#at) : new Map(),
       weights: shown ? knownAnswer(this.#game, this.#at)?.proof?.weights : undefined,
     });
   }
@@ -281,11 +246,12 @@ export class PegView {
     else if (this.#solving) showAnalysisNote("Playing it out…");
     else if (!answer) showAnalysisNote(this.#searching ? "Searching…" : "Nothing is left to play.");
     else if (answer.proof) showProof(answer, answer.proof, (hole) => this.#setup.vacate(hole));
-    else showJumps(this.#verdicts(), answer, (jump) => this.#play(jump));
+    else showJumps(knownJumpVerdicts(this.#game, this.#at), answer, (jump) => this.#play(jump));
   }
 
   #refresh() {
-    const [game, at, state, solvable] = [this.#game, this.#at, this.#state, this.#solvable()];
+    const [game, at, state] = [this.#game, this.#at, this.#state];
+    const solvable = knownVerdict(game, at) ?? (this.#searching ? undefined : null);
     const [headline, mood] = status(state, solvable, at > 0);
     showHeadline("peg", headline, this.#hint ? `Try ${this.#hint}.` : situation(game, state), mood);
     this.#showBoard();

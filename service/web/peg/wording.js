@@ -40,7 +40,7 @@ const REASONS = {
     "stay so. These pegs and the goal disagree on that: they are in different position classes.",
   pagoda: ({ weight, needed }) =>
     "The numbers on the board are a pagoda function: no jump can raise the total under the " +
-    `pegs. That total is ${weight} now, and the goal needs ${needed}.`,
+    `pegs. That total is ${weight} now, and the goal needs at least ${needed}.`,
   ip: () =>
     "Whatever their order, no set of jumps empties and fills just the holes that would turn " +
     "these pegs into the goal: the integer program has no solution.",
