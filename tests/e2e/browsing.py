@@ -8,7 +8,7 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
-from harness import wait_until
+from harness import PATIENCE
 
 FLAGS = [
     "--headless",
@@ -22,6 +22,16 @@ FLAGS = [
     "--hide-scrollbars",
 ]
 
+# Polling inside the page costs far less than polling through the driver.
+WAIT_FOR = """
+const [selector, text, done] = arguments;
+(function look() {
+    const found = [...document.querySelectorAll(selector)].find(e => e.textContent.includes(text));
+    if (found) done(found.textContent);
+    else setTimeout(look, 20);
+})();
+"""
+
 
 class Browser:
     def __init__(self, profile):
@@ -33,6 +43,7 @@ class Browser:
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
         service = Service(shutil.which("chromedriver"))
         self.driver = webdriver.Chrome(service=service, options=options)
+        self.driver.set_script_timeout(PATIENCE)
 
     def __enter__(self):
         return self
@@ -69,7 +80,7 @@ class Browser:
 
     def wait_for(self, selector, text=""):
         """Returns the text of what matches, once it includes `text`."""
-        return wait_until(lambda: [each for each in self.each(selector) if text in each])[0]
+        return self.driver.execute_async_script(WAIT_FOR, selector, text)
 
     def find(self, selector):
         return self.driver.find_element(By.CSS_SELECTOR, selector)

@@ -18,7 +18,7 @@ PLAYABLE = ".pit[aria-disabled=false]"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with server_with_tables(tmp_path_factory.mktemp("page"), "--max-time", "30ms") as running:
+    with server_with_tables(tmp_path_factory.mktemp("page")) as running:
         yield running
 
 
