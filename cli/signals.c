@@ -1,9 +1,11 @@
 #include "cli/signals.h"
 
+#include <link.h>
 #include <signal.h>
 #include <stddef.h>
 #include <string.h>
 #include <termios.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include "core/cairn.h"
@@ -53,6 +55,44 @@ static void on_fault(int number) {
     _exit(CAIRN_DAMAGED);
 }
 
+/* A flipped bit in its own pages can make LMDB follow a null pointer. That is damage; the same
+ * fault in any other code is a bug, and is left to crash. */
+static struct { uintptr_t start, size; } lmdb_code;
+static struct sigaction usual_crash;
+
+static int find_lmdb_code(struct dl_phdr_info *library, size_t size, void *context) {
+    (void)size;
+    (void)context;
+    for (int i = 0; i < library->dlpi_phnum && strstr(library->dlpi_name, "liblmdb"); i++) {
+        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X) {
+            lmdb_code.start = library->dlpi_addr + segment->p_vaddr;
+            lmdb_code.size = segment->p_memsz;
+        }
+    }
+    return 0;
+}
+
+static uintptr_t instruction_of(const ucontext_t *context) {
+#if defined(__x86_64__)
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+#elif defined(__aarch64__)
+    return context->uc_mcontext.pc;
+#else
+    (void)context;
+    return 0;
+#endif
+}
+
+static void on_bad_address(int number, siginfo_t *cause, void *context) {
+    bool sent = cause->si_code <= 0; /* by kill, so it does not recur on return as a fault does */
+    if (!sent && instruction_of(context) - lmdb_code.start < lmdb_code.size)
+        on_fault(number);
+    sigaction(number, &usual_crash, NULL);
+    if (sent)
+        raise(number);
+}
+
 static void on_stop(int number) {
     received = number;
     stop = true;
@@ -61,6 +101,9 @@ static void on_stop(int number) {
 void signals_catch_faults(bool json) {
     faults_as_json = json;
     sigaction(SIGBUS, &(struct sigaction){.sa_handler = on_fault}, NULL);
+    dl_iterate_phdr(find_lmdb_code, NULL);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_bad_address, .sa_flags = SA_SIGINFO},
+              &usual_crash);
     signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is an error from write() */
 }
 

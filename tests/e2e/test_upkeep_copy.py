@@ -41,9 +41,9 @@ def test_a_copy_made_during_a_build_resumes(cairn, dest):
     build.wait()
     assert cairn.json("verify", "--db", dest, "--sample", 10000)["sound"]
     size = min(cairn.json("info", "--db", dest)["tables"][-1]["stones"] + 1, 14)
-    clean = cairn.json("build", "kalah", "--stones", size, *options[2:], "--db", dest.parent / "new")
+    new = dest.parent / "new"
+    clean = cairn.json("build", "kalah", "--stones", size, *options[2:], "--db", new)
     cairn.run("build", "kalah", "--stones", size, *options, "--db", dest)
-    cairn.run("merge", dest, "--db", dest.parent / "new")
     layers = cairn.json("info", "--db", dest)["tables"][-1]["layers"][: size + 1]
     assert sum(int(layer["digest"], 16) for layer in layers) % 2**64 == int(clean["digest"], 16)
 

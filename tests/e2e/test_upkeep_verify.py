@@ -151,6 +151,15 @@ def test_damage_to_lmdbs_pages_is_repaired_in_a_new_file(cairn, clean, at, bits)
         assert tamper.blocks(folder) == clean
 
 
+def test_a_fault_inside_lmdb_is_damage(cairn, clean):
+    compact = cairn.folder / "compact"
+    cairn.run("copy", compact)
+    data = (compact / "data.mdb").read_bytes()
+    flags = data.index(DONE.encode() + clean[DONE]) - 4
+    (compact / "data.mdb").write_bytes(tamper.flipped(data, flags, 4))  # it claims duplicates
+    assert "damaged" in cairn.error("verify", "--db", compact, status=4)
+
+
 def test_a_large_block_is_repaired_in_place(cairn):
     cairn.run("build", "kalah", "--stones", 8)
     clean, file = tamper.blocks(cairn.db), (cairn.db / "data.mdb").stat().st_ino
