@@ -38,8 +38,10 @@ cairn_status cli_run_task(const cli *call, db *database, const char *plan, bytes
         .stop = call->stop,
         .show = show,
         .show_context = &bar};
-    if (cli_task_is_remote(call))
-        TRY(cli_read_keys(call, &request.coordinator, error));
+    TRY(cli_read_keys(call, &request.coordinator, error));
+    if (request.coordinator.has_key && !cli_task_is_remote(call))
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "--key is for a coordinator; give its address with --connect");
     TRY(wire_context_open(&request.coordinator.context, error));
     embedded_cluster cluster = {0};
     cairn_status status = CAIRN_OK;

@@ -6,8 +6,9 @@
 #include "core/wire/link.h"
 
 static const double PING_SECONDS = 0.5, POLL_SECONDS = 0.02;
-/* How long a cancelled task's coordinator may be silent before we leave without its outcome. */
-static const double CANCEL_PATIENCE_SECONDS = 5;
+/* How long a cancelled task's coordinator may be silent before we leave without its outcome, if it
+ * has answered before and if it has not. */
+static const double CANCEL_PATIENCE_SECONDS = 5, ABSENT_PATIENCE_SECONDS = 1;
 
 typedef struct {
     const wire_request *request;
@@ -66,6 +67,11 @@ static cairn_status hear(client *self, const Cairn__Envelope *envelope, task_out
     return self->ended ? take_outcome(envelope->outcome, outcome, error) : CAIRN_OK;
 }
 
+static bool outcome_may_come(const wire_link *link, double now) {
+    double patience = link->heard ? CANCEL_PATIENCE_SECONDS : ABSENT_PATIENCE_SECONDS;
+    return link->introduced && (wire_link_is_in_process(link) || now - link->last_heard < patience);
+}
+
 static cairn_status follow(client *self, task_outcome *outcome, cairn_error *error) {
     wire_link *link = &self->link;
     while (!self->ended) {
@@ -81,8 +87,7 @@ static cairn_status follow(client *self, task_outcome *outcome, cairn_error *err
         }
         double now = machine_seconds();
         speak(self, now);
-        if (self->cancelled &&
-            (!link->introduced || now - link->last_heard > CANCEL_PATIENCE_SECONDS))
+        if (self->cancelled && !outcome_may_come(link, now))
             return FAIL(error, CAIRN_INTERRUPTED, "interrupted; the same command resumes");
         wire_link_wait(link, -1, POLL_SECONDS);
     }

@@ -13,7 +13,7 @@ enum {
     MAX_CUT_SHORT = 6
 };
 
-static bool is_in_process(const wire_link *link) {
+bool wire_link_is_in_process(const wire_link *link) {
     return strncmp(link->endpoint.address, "inproc:", strlen("inproc:")) == 0;
 }
 
@@ -95,7 +95,7 @@ static cairn_status judge_handshake(wire_link *link, const wire_event *event, ca
 
 static void mind_silence(wire_link *link) {
     double now = machine_seconds();
-    if (is_in_process(link))
+    if (wire_link_is_in_process(link))
         return;
     if (now > link->next_complaint) {
         LOG(link->endpoint.log, "no coordinator answers at %s; still trying",
@@ -138,7 +138,7 @@ cairn_status wire_link_receive(wire_link *link, wire_message *message, cairn_err
     cairn_status status = wire_receive(link->socket, false, message, error);
     if (status != CAIRN_MISSING)
         return take_message(link, status, message, error);
-    if (!link->closed && !is_in_process(link)) {
+    if (!link->closed && !wire_link_is_in_process(link)) {
         wire_event event;
         link->closed = wire_monitor_next(link->monitor, &event);
         if (link->closed && event.kind != ZMQ_EVENT_DISCONNECTED)

@@ -25,6 +25,9 @@ typedef struct {
 cairn_status wire_link_open(const wire_endpoint *endpoint, wire_link *link, cairn_error *error);
 void wire_link_close(wire_link *link);
 
+/* Such a connection never closes, and its silence means nothing. */
+bool wire_link_is_in_process(const wire_link *link);
+
 /* Gives up the connection; another is made after a pause. */
 void wire_link_drop(wire_link *link, const char *why);
 

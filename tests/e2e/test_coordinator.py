@@ -23,7 +23,8 @@ def client(cairn, service, stones):
         return sum(task["clients"] for task in service.status()["tasks"])
 
     before = clients()
-    process = cairn.start("build", "kalah", "--stones", stones, "--connect", service.address, "--json")
+    words = ("build", "kalah", "--stones", stones, "--json")
+    process = cairn.start(*words, "--connect", service.address)
     wait_until(lambda: clients() > before)
     return process
 
@@ -86,7 +87,8 @@ def test_status_counts_what_the_task_did(cairn, peers):
     service = Coordinator(cairn)
     build = client(cairn, service, 8)
     (task,) = service.status()["tasks"]
-    assert (task["plan"], task["note"], task["total"]) == ("kalah-table", "waiting for a worker", 125970)
+    assert (task["plan"], task["total"]) == ("kalah-table", 125970)
+    assert task["note"] == "waiting for a worker"
     quitter = peers(service).join(name="\x1b[2Jq\n")
     quitter.expect("job")
     text = cairn.run("status", "--connect", service.address).stdout
@@ -209,5 +211,6 @@ def test_a_failure_is_tried_again_only_if_it_may_be_the_workers_own(cairn, peers
 
 def test_the_benchmark_runs_its_jobs_and_leaves_nothing(cairn):
     words = ("bench", "jobs", "--workers", "1,3", "--jobs", 200, "--block", "4K", "--repeats", 1)
-    assert [(row["workers"], row["work"]) for row in cairn.json_lines(*words)] == [(1, 200), (3, 200)]
+    rows = cairn.json_lines(*words)
+    assert [(row["workers"], row["work"]) for row in rows] == [(1, 200), (3, 200)]
     assert not list((cairn.folder / "tmp").iterdir())

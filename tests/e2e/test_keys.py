@@ -80,10 +80,11 @@ def test_a_key_is_not_dropped_for_a_coordinator_without_one(cairn, keys):
     assert "--key" in cairn.error("worker", "--connect", service.address, *key(keys, "node"))
 
 
-def test_listening_beyond_loopback_needs_a_key_or_consent(cairn):
-    # A name that is too long for any resolver, so that nothing could be bound even by mistake.
-    message = cairn.error("coordinator", "--listen", f"tcp://{'x' * 70}:7470")
-    assert "--key" in message and "--insecure" in message
+def test_going_beyond_loopback_needs_a_key_or_consent(cairn):
+    # A name that is too long for any resolver, so that nothing could be reached even by mistake.
+    for words in (("coordinator", "--listen"), ("worker", "--connect"), ("status", "--connect")):
+        message = cairn.error(*words, f"tcp://{'x' * 70}:7470")
+        assert "--key" in message and "--insecure" in message
     assert not cairn.db.exists()
 
 
@@ -122,3 +123,4 @@ def test_a_bad_key_file_says_what_to_do(cairn, keys):
     assert "not both" in complaint("--key", secret, "--insecure")
     os.chmod(secret, 0o644)
     assert "chmod 600" in complaint("--key", secret)
+    assert "--connect" in cairn.error(*BUILD, *key(keys, "node"))
