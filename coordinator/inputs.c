@@ -113,16 +113,23 @@ static wire_block *copy_block(const char *key, bytes sealed, delivery_account *a
     return wire_block_wrap(key, (bytes){copy->sealed, sealed.size}, release_copy, copy);
 }
 
-static cairn_status find_block(db *database, const task *running, const char *key,
+static bool is_held(const Cairn__Fetch *fetch, bytes sealed) {
+    return fetch->held_stamp && fetch->held_stamp == seal_stamp(sealed);
+}
+
+static cairn_status find_block(db *database, const task *running, const Cairn__Fetch *fetch,
                                delivery_account *account, wire_blocks *found, cairn_error *error) {
-    wire_block *scratch = running ? task_scratch(running, key) : NULL;
+    wire_block *scratch = running ? task_scratch(running, fetch->key) : NULL;
     if (scratch)
-        return wire_blocks_add(found, wire_block_share(scratch)) ? CAIRN_OK : OUT_OF_MEMORY(error);
+        return is_held(fetch, scratch->sealed) || wire_blocks_add(found, wire_block_share(scratch))
+                   ? CAIRN_OK
+                   : OUT_OF_MEMORY(error);
     db_snapshot *snapshot;
     TRY(db_snapshot_open(database, &snapshot, error));
     bytes sealed;
-    cairn_status status = db_get_sealed(snapshot, key, &sealed, error);
-    if (status == CAIRN_OK && !wire_blocks_add(found, copy_block(key, sealed, account)))
+    cairn_status status = db_get_sealed(snapshot, fetch->key, &sealed, error);
+    if (status == CAIRN_OK && !is_held(fetch, sealed) &&
+        !wire_blocks_add(found, copy_block(fetch->key, sealed, account)))
         status = OUT_OF_MEMORY(error);
     db_snapshot_close(snapshot);
     return status;
@@ -132,7 +139,7 @@ wire_parcel inputs_deliver(db *database, task *running, const Cairn__Fetch *fetc
                            delivery_account *account) {
     wire_blocks blocks = {0};
     cairn_error error;
-    cairn_status status = find_block(database, running, fetch->key, account, &blocks, &error);
+    cairn_status status = find_block(database, running, fetch, account, &blocks, &error);
     Cairn__Failure failure = wire_failure(status, &error);
     Cairn__Delivery delivery = CAIRN__DELIVERY__INIT;
     delivery.request = fetch->request;

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "core/base/array.h"
 #include "core/base/machine.h"
@@ -16,7 +17,7 @@
 #include "worker/locks.h"
 #include "worker/store.h"
 
-/* Keys:  b/STAMP/KEY   a block
+/* Keys:  b/KEY STAMP   a block
  *        q/NUMBER      the key of the block that was added NUMBERth
  *        tally         a `tally` */
 #define TALLY_KEY "tally"
@@ -28,7 +29,7 @@ typedef struct {
 struct block_cache {
     MDB_env *env;
     uint64_t limit;
-    int locks; /* WRITE_LOCK, and a claim for each stamp */
+    int locks; /* WRITE_LOCK, and a claim for each key */
 
     pthread_mutex_t writing;
     bool stalled;
@@ -47,7 +48,7 @@ typedef struct {
 
 static cache_key block_key(const char *key, uint64_t stamp) {
     cache_key out;
-    snprintf(out.text, sizeof out.text, "b/%016" PRIx64 "/%s", stamp, key);
+    snprintf(out.text, sizeof out.text, "b/%s %016" PRIx64, key, stamp);
     return out;
 }
 
@@ -115,12 +116,34 @@ bool block_cache_has(block_cache *cache, const char *key, uint64_t stamp) {
     return found;
 }
 
-bool block_cache_claim(block_cache *cache, uint64_t stamp) {
-    return locks_set(cache->locks, stamp, F_WRLCK);
+wire_block *block_cache_copy_any(block_cache *cache, const char *key) {
+    block_cache_view view;
+    if (env_begin(cache->env, MDB_RDONLY, &view.transaction, &view.keys) != 0)
+        return NULL;
+    wire_block *copy = NULL;
+    MDB_cursor *cursor;
+    if (mdb_cursor_open(view.transaction, view.keys, &cursor) == 0) {
+        cache_key first = block_key(key, 0);
+        MDB_val name = env_key(first.text), value;
+        size_t size = name.mv_size;
+        if (mdb_cursor_get(cursor, &name, &value, MDB_SET_RANGE) == 0 && name.mv_size == size &&
+            memcmp(name.mv_data, first.text, size - 2 * sizeof(uint64_t)) == 0)
+            copy = wire_block_copy(key, (bytes){value.mv_data, value.mv_size});
+        mdb_cursor_close(cursor);
+    }
+    block_cache_view_close(&view);
+    if (!copy || seal_check(key, copy->sealed, NULL, NULL) == CAIRN_OK)
+        return copy;
+    wire_block_free(copy);
+    return NULL;
 }
 
-void block_cache_unclaim(block_cache *cache, uint64_t stamp) {
-    locks_set(cache->locks, stamp, F_UNLCK);
+bool block_cache_claim(block_cache *cache, const char *key) {
+    return locks_set(cache->locks, XXH3_64bits(key, strlen(key)), F_WRLCK);
+}
+
+void block_cache_unclaim(block_cache *cache, const char *key) {
+    locks_set(cache->locks, XXH3_64bits(key, strlen(key)), F_UNLCK);
 }
 
 static int put(const block_cache_view *edit, const char *key, const void *data, size_t size) {
@@ -172,10 +195,12 @@ static int change(block_cache *cache, int evictions, const char *key, bytes seal
         code = add(&edit, &held, key, sealed);
     if (code == 0)
         code = put(&edit, TALLY_KEY, &held, sizeof held);
-    if (code == 0)
-        return mdb_txn_commit(edit.transaction);
-    mdb_txn_abort(edit.transaction);
-    return code;
+    if (code != 0) {
+        mdb_txn_abort(edit.transaction);
+        return code;
+    }
+    code = mdb_txn_commit(edit.transaction);
+    return code == 0 ? env_fit(cache->env) : code;
 }
 
 static bool lock_for_writing(block_cache *cache) {

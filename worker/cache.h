@@ -5,8 +5,8 @@
 
 #include <lmdb.h>
 
-#include "core/base/bytes.h"
 #include "core/base/error.h"
+#include "core/wire/block.h"
 
 typedef struct block_cache block_cache;
 
@@ -31,11 +31,14 @@ void block_cache_view_close(block_cache_view *view);
 
 bool block_cache_has(block_cache *cache, const char *key, uint64_t stamp);
 
+/* A sound copy of some block with that key, perhaps a stale one; or NULL. */
+wire_block *block_cache_copy_any(block_cache *cache, const char *key);
+
 /* False if there is no room, or another worker has stalled while writing: a cache may forget. */
 bool block_cache_put(block_cache *cache, const char *key, bytes sealed);
 
 /* Tells the host's other workers that we are fetching a block. False if one of them is. */
-bool block_cache_claim(block_cache *cache, uint64_t stamp);
-void block_cache_unclaim(block_cache *cache, uint64_t stamp);
+bool block_cache_claim(block_cache *cache, const char *key);
+void block_cache_unclaim(block_cache *cache, const char *key);
 
 #endif

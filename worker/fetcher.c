@@ -38,6 +38,7 @@ struct fetch {
     int attempts;
     double deferred_since;
     wire_block *block;
+    wire_block *held; /* while SENT without a stamp: a cached copy, to be confirmed */
     cairn_status status;
     cairn_error error;
     db_key key;
@@ -88,7 +89,7 @@ static void move(fetcher *self, fetch *wanted, stage next) {
 
 static void unclaim(const fetcher *self, fetch *wanted) {
     if (wanted->claimed)
-        block_cache_unclaim(self->cache, wanted->stamp);
+        block_cache_unclaim(self->cache, wanted->key.text);
     wanted->claimed = false;
 }
 
@@ -103,6 +104,8 @@ static void let_go(fetcher *self, fetch *wanted) {
 
 static void end_request(fetcher *self, fetch *wanted, stage next) {
     self->in_flight -= wanted->weight;
+    wire_block_free(wanted->held);
+    wanted->held = NULL;
     unclaim(self, wanted);
     move(self, wanted, next);
     let_go(self, wanted);
@@ -172,10 +175,10 @@ void fetcher_release(fetcher *self, fetch *wanted) {
 
 /* Where a queued fetch goes next: it stays QUEUED while another worker is fetching the block. */
 static stage consult_host(const fetcher *self, fetch *wanted) {
-    if (!self->cache || wanted->pinned)
+    if (!self->cache || (wanted->pinned && wanted->stamp))
         return SENT;
-    wanted->claimed = block_cache_claim(self->cache, wanted->stamp);
-    if (block_cache_has(self->cache, wanted->key.text, wanted->stamp)) {
+    wanted->claimed = block_cache_claim(self->cache, wanted->key.text);
+    if (!wanted->pinned && block_cache_has(self->cache, wanted->key.text, wanted->stamp)) {
         unclaim(self, wanted);
         return SETTLED;
     }
@@ -193,6 +196,9 @@ static void send_request(fetcher *self, fetch *wanted, wire_link *link) {
     Cairn__Fetch message = CAIRN__FETCH__INIT;
     message.request = wanted->request;
     message.key = wanted->key.text;
+    if (self->cache && !wanted->stamp &&
+        (wanted->held = block_cache_copy_any(self->cache, message.key)))
+        message.held_stamp = seal_stamp(wanted->held->sealed);
     wire_link_send(link, WIRE_ENVELOPE(FETCH, fetch, &message));
 }
 
@@ -219,6 +225,8 @@ bool fetcher_send(fetcher *self, wire_link *link) {
 static cairn_status check_delivery(const fetch *wanted, const wire_message *message,
                                    cairn_error *error) {
     TRY(wire_failure_status(message->envelope->delivery->failure, error));
+    if (message->blocks.count == 0 && wanted->held)
+        return CAIRN_OK;
     if (message->blocks.count != 1)
         return FAIL(error, CAIRN_FAILED, "the coordinator delivered no block");
     return seal_check(wanted->key.text, message->blocks.items[0]->sealed, NULL, error);
@@ -232,16 +240,18 @@ void fetcher_deliver(fetcher *self, wire_message *message) {
     if (!wanted)
         return;
     cairn_status status = wanted->status = check_delivery(wanted, message, &wanted->error);
-    wire_block *block = status == CAIRN_OK ? message->blocks.items[0] : NULL;
+    wire_block **source = message->blocks.count > 0 ? &message->blocks.items[0] : &wanted->held;
+    wire_block *block = status == CAIRN_OK ? *source : NULL;
     bool cached =
-        block && self->cache && block_cache_put(self->cache, wanted->key.text, block->sealed);
+        block && self->cache &&
+        (block == wanted->held || block_cache_put(self->cache, wanted->key.text, block->sealed));
 
     pthread_mutex_lock(&self->lock);
     if (block &&
         (!cached || wanted->pinned || self->in_memory + block->sealed.size <= self->allowance)) {
         wanted->block = block;
         self->in_memory += block->sealed.size;
-        message->blocks.items[0] = NULL;
+        *source = NULL;
     }
     bool again = status == CAIRN_DAMAGED && wanted->attempts < MAX_ATTEMPTS;
     if (again)

@@ -29,6 +29,17 @@ def test_a_host_fetches_a_block_once_and_is_given_jobs_whose_inputs_it_holds(cai
     assert two_hosts["bytes_sent"] < 0.8 * two_hosts["bytes"]
 
 
+def test_a_search_reads_the_table_that_its_host_holds(cairn):
+    solve = ("solve", "kalah", "--pits", 5, "--seeds", 3, "--stones", 12)
+    clean = cairn.json(*solve, "--db", cairn.folder / "clean")
+    service = Coordinator(cairn, "--lease", "1h")
+    for _ in range(2):
+        service.worker("--db", cairn.folder / "store")
+    table = cairn.json(*TABLE, 12, "--connect", service.address)
+    assert cairn.json(*solve, "--connect", service.address)["value"] == clean["value"]
+    assert service.status()["bytes_sent"] < table["bytes"] / 4
+
+
 def test_caches_that_nobody_uses_are_cleared_and_a_broken_one_is_replaced(cairn):
     store = cairn.folder / "store"
     names = ("blocks-" + "1" * 16, "positions-" + "1" * 16, "blocks-" + "2" * 16, "blocks-mine")
