@@ -1,0 +1,78 @@
+"""Seeded schedules of faults, after which every result must equal a clean run's."""
+
+import collections
+import json
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from fault_hosts import ISOLATE, can_isolate
+from harness import PATIENCE, PROGRAM, ROOT
+
+AT_ONCE = int(os.environ.get("CAIRN_FAULTS_AT_ONCE", 8))  # a schedule mostly waits
+
+needs_isolation = pytest.mark.skipif(not can_isolate(), reason="making namespaces needs root")
+
+
+def run_schedule(folder, seed, isolated):
+    """The faults that struck, or None if the schedule failed; then its logs are kept."""
+    own = folder / f"seed{seed}"
+    command = [sys.executable, "-B", ROOT / "tests/e2e/fault_schedule.py", str(seed), own]
+    command = [*ISOLATE, *command, "isolated"] if isolated else command
+    done = subprocess.run(command, env=dict(os.environ, PYTHONPATH=folder), text=True,
+                          capture_output=True, timeout=5 * PATIENCE)
+    if done.returncode != 0:
+        print(f"Seed {seed} failed; its logs are in {own}\n{done.stderr}", flush=True)
+        return None
+    shutil.rmtree(own)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def run_schedules(folder, seeds, isolated):
+    """Counts the strikes by kind of task and fault."""
+    subprocess.run(["protoc", f"--python_out={folder}", "schema/cluster.proto"], cwd=ROOT,
+                   check=True)
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        runs = dict(zip(seeds, pool.map(lambda seed: run_schedule(folder, seed, isolated), seeds)))
+    assert [seed for seed, strikes in runs.items() if strikes is None] == []
+    assert [seed for seed, strikes in runs.items() if not strikes] == [], "no fault struck"
+    return collections.Counter(tuple(strike) for strikes in runs.values() for strike in strikes)
+
+
+def test_faults_on_one_host(tmp_path):
+    run_schedules(tmp_path, range(3), isolated=False)
+
+
+@needs_isolation
+def test_faults_between_hosts(tmp_path):
+    run_schedules(tmp_path, range(3, 9), isolated=True)
+
+
+@needs_isolation
+def test_a_build_in_one_process_resumes_after_its_disk_fills(cairn):
+    """The build's estimate of its size passes; it is the thousands of small tiles that do not."""
+    table = ["build", "kalah", "--stones", "9", "--band-rows", "6"]
+    script = """mkdir disk && mount -t tmpfs -o size=1400k tmpfs disk
+                "$@" || mount -o remount,size=64m disk && "$@" """
+    done = subprocess.run([*ISOLATE, "sh", "-ec", script, "sh", PROGRAM, *table, "--json", "--db",
+                           "disk/db"], cwd=cairn.folder, env=cairn.env, text=True,
+                          capture_output=True, timeout=PATIENCE)
+    failure, resumed = map(json.loads, done.stdout.splitlines())
+    clean = cairn.json(*table)
+    assert "is full; free some space" in failure["error"] and failure["code"] == "failed"
+    assert resumed["digest"] == clean["digest"] and resumed["jobs"] < clean["jobs"]
+
+
+@pytest.mark.cluster
+def test_many_schedules(tmp_path):
+    assert can_isolate(), "making namespaces needs root"
+    first, _, last = os.environ.get("CAIRN_FAULT_SEEDS", "0-251").partition("-")
+    seeds = range(int(first), int(last or first) + 1)
+    strikes = run_schedules(tmp_path, seeds, isolated=True)
+    print(f"\n{len(seeds)} schedules, in which {strikes.total()} faults struck")
+    for (kind, fault), count in sorted(strikes.items()):
+        print(f"{count:5} {kind:7} {fault}")
