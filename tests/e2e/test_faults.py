@@ -13,7 +13,7 @@ import pytest
 from fault_hosts import ISOLATE, can_isolate
 from harness import PATIENCE, PROGRAM, ROOT
 
-AT_ONCE = int(os.environ.get("CAIRN_FAULTS_AT_ONCE", 8))  # a schedule mostly waits
+AT_ONCE = int(os.environ.get("CAIRN_FAULTS_AT_ONCE", 6))  # a schedule mostly waits
 
 needs_isolation = pytest.mark.skipif(not can_isolate(), reason="making namespaces needs root")
 
@@ -29,7 +29,9 @@ def run_schedule(folder, seed, isolated):
         print(f"Seed {seed} failed; its logs are in {own}\n{done.stderr}", flush=True)
         return None
     shutil.rmtree(own)
-    return [json.loads(line) for line in done.stdout.splitlines()]
+    strikes = [json.loads(line) for line in done.stdout.splitlines()]
+    print(f"Seed {seed} passed:", ", ".join(map(" ".join, strikes)), flush=True)
+    return strikes
 
 
 def run_schedules(folder, seeds, isolated):
