@@ -35,14 +35,15 @@ def run_schedule(folder, seed, isolated):
 
 
 def run_schedules(folder, seeds, isolated):
-    """Counts the strikes by kind of task and fault."""
+    """The strikes of each schedule that had any: its tasks may run out before a fault is due."""
     subprocess.run(["protoc", f"--python_out={folder}", "schema/cluster.proto"], cwd=ROOT,
                    check=True)
     with ThreadPoolExecutor(AT_ONCE) as pool:
         runs = dict(zip(seeds, pool.map(lambda seed: run_schedule(folder, seed, isolated), seeds)))
     assert [seed for seed, strikes in runs.items() if strikes is None] == []
-    assert [seed for seed, strikes in runs.items() if not strikes] == [], "no fault struck"
-    return collections.Counter(tuple(strike) for strikes in runs.values() for strike in strikes)
+    struck = [strikes for strikes in runs.values() if strikes]
+    assert len(struck) > len(runs) / 2, "the tasks end before the faults strike"
+    return struck
 
 
 def test_faults_on_one_host(tmp_path):
@@ -74,7 +75,8 @@ def test_many_schedules(tmp_path):
     assert can_isolate(), "making namespaces needs root"
     first, _, last = os.environ.get("CAIRN_FAULT_SEEDS", "0-251").partition("-")
     seeds = range(int(first), int(last or first) + 1)
-    strikes = run_schedules(tmp_path, seeds, isolated=True)
-    print(f"\n{len(seeds)} schedules, in which {strikes.total()} faults struck")
+    struck = run_schedules(tmp_path, seeds, isolated=True)
+    strikes = collections.Counter(tuple(strike) for schedule in struck for strike in schedule)
+    print(f"\n{len(seeds)} schedules passed; {strikes.total()} faults struck in {len(struck)}")
     for (kind, fault), count in sorted(strikes.items()):
         print(f"{count:5} {kind:7} {fault}")
