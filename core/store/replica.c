@@ -138,6 +138,8 @@ static int exchange(const db_replica *self) {
 cairn_status db_replica_install(db_replica *replica, cairn_error *error) {
     int code = commit(replica);
     if (code == 0)
+        code = env_fit(replica->env);
+    if (code == 0)
         code = mdb_env_sync(replica->env, 1);
     if (code == 0)
         code = exchange(replica);
