@@ -103,6 +103,8 @@ static void write_facts(const kalah_position_store *store, const fact_queue *que
         return;
     MDB_stat held;
     int code = mdb_stat(transaction, keys, &held);
+    if (code == 0)
+        code = env_make_room(store->env, queue->count, queue->count * BYTES_A_POSITION);
     if (code == 0 && held.ms_entries >= store->capacity)
         code = mdb_drop(transaction, keys, 0);
     for (size_t i = 0; i < queue->count && code == 0; i++)
