@@ -226,7 +226,7 @@ static cairn_status run(const cli *call, cairn_error *error) {
 
 static const cli_option options[] = {
     {"stones", "N", "the size of the table (default 24)"},
-    {"trips", "N", "round trips of each kind in a run, to which all work is scaled (default 5000)"},
+    {"trips", "N", "round trips of each kind in a run; scales all work (default 5000)"},
     {0},
 };
 
