@@ -1,6 +1,9 @@
 #include "core/store/seal.h"
 
 #include <xxhash.h>
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h> /* the same hashes, on the widest vectors that the CPU has */
+#endif
 
 #include "core/base/array.h"
 #include "core/base/machine.h"
