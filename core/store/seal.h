@@ -1,6 +1,6 @@
 /* Checksums. Every value in the database and every block on the wire is *sealed*:
  *
- *   | payload | checksum of its first 4 KiB | of its second | ... |
+ *   | payload | checksum of its first KiB | of its second | ... |
  *
  * A checksum is 8 bytes, seeded with the key, the payload's size and the chunk's place, so a block
  * that was cut short, shuffled or filed under another key fails too. */
@@ -11,7 +11,7 @@
 #include "core/base/error.h"
 
 enum {
-    SEAL_CHUNK = 4096
+    SEAL_CHUNK = 1024
 };
 
 /* Appends the checksums to a buffer that holds just the payload. */
@@ -24,7 +24,7 @@ cairn_status seal_check(const char *key, bytes sealed, bytes *payload, cairn_err
 size_t seal_size(size_t payload_size);
 /* The payload of a block whose seal has been checked. */
 bytes seal_payload(bytes sealed);
-/* A hash of the checksums, and so of the key and the content, at a 500th of the cost. */
+/* A hash of the checksums, and so of the key and the content, at a hundredth of the cost. */
 uint64_t seal_stamp(bytes sealed);
 
 /* For checking a large block chunk by chunk, as it is used. */

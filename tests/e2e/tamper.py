@@ -5,7 +5,7 @@ import struct
 import lmdb
 import xxhash
 
-CHUNK = 4096
+CHUNK = 1024
 
 
 def seal(key, payload):

@@ -213,7 +213,7 @@ def test_a_harmed_block_is_an_error_and_never_a_value(cairn, harm):
     build(cairn, "--stones", 10)
     with editing(cairn.db) as records:
         block = bytearray(records.get(ITS_TILE))
-        block[100::4096] = bytes(byte ^ 1 for byte in block[100::4096])
+        block[100::1024] = bytes(byte ^ 1 for byte in block[100::1024])
         if harm == "delete":
             records.delete(ITS_TILE)
         else:
