@@ -181,8 +181,10 @@ def test_a_build_that_outgrows_the_disk_stops_and_resumes(cairn):
     for size in (400_000, 900_000):
         message = cairn.error("build", "peg", *MEDIUM, status=1, preexec_fn=limit_files_to(size))
         assert str(cairn.db) in message
-        (table,) = tables(cairn)
-        assert not table["complete"] and 0 < table["positions"] < whole["positions"]
+        # How much was saved depends on how the results fell into commits, and may be nothing.
+        assert cairn.json("verify")["sound"]
+        for table in tables(cairn):
+            assert not table["complete"] and table["positions"] < whole["positions"]
     assert cairn.json("count", "peg", *MEDIUM) == whole
 
 
