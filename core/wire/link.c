@@ -9,7 +9,8 @@ static const double PATIENCE_SECONDS = 15, PAUSE_SECONDS = 0.05, MAX_PAUSE_SECON
 static const double COMPLAIN_SECONDS = 2, COMPLAIN_AGAIN_SECONDS = 60;
 
 enum {
-    /* A listener with another key just hangs up, but so does one that is killed at that moment. */
+    /* A listener with another key just hangs up, and one with none may do so before we can tell.
+     * But so does one that is killed at that moment. */
     MAX_CUT_SHORT = 6
 };
 
@@ -87,8 +88,8 @@ static cairn_status judge_handshake(wire_link *link, const wire_event *event, ca
     if (peer->has_key && !link->ever_heard && link->cut_short >= MAX_CUT_SHORT)
         return FAIL(
             error, CAIRN_BAD_INPUT,
-            "the coordinator at %s hangs up, as it does if its key is not %s; give its .pub "
-            "file as --server-key",
+            "the coordinator at %s hangs up, as it does if its key is not %s or it has none; give "
+            "its .pub file as --server-key, or give it --key",
             peer->address, peer->server_key.text);
     return CAIRN_OK;
 }
