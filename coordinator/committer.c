@@ -18,8 +18,8 @@ struct committer {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t added;
-    batch_list waiting, durable;
-    bool writing, stopping;
+    batch_list waiting, writing, durable;
+    bool started, stopping;
     committer_state state;
     cairn_error error;
 };
@@ -35,13 +35,6 @@ static commit_batch *pop(batch_list *list) {
     if (batch)
         STAILQ_REMOVE_HEAD(list, link);
     return batch;
-}
-
-static uint64_t batch_bytes(const commit_batch *batch) {
-    uint64_t size = 0;
-    for (size_t i = 0; i < batch->blocks.count; i++)
-        size += batch->blocks.items[i]->sealed.size;
-    return size;
 }
 
 /* Releases the batches' blocks once they are written. */
@@ -65,69 +58,84 @@ static cairn_status write_batches(db *database, batch_list *batches, cairn_error
     return status;
 }
 
-/* Called, and returns, with the lock held. */
-static void commit_some(committer *self) {
-    batch_list batches = STAILQ_HEAD_INITIALIZER(batches);
-    uint64_t size = 0;
-    for (commit_batch *batch; size < COMMIT_BYTES && (batch = pop(&self->waiting));) {
-        size += batch_bytes(batch);
-        STAILQ_INSERT_TAIL(&batches, batch, link);
+bool committer_begin(committer *self, uint64_t *size) {
+    pthread_mutex_lock(&self->lock);
+    bool begins = self->state.status == CAIRN_OK && STAILQ_EMPTY(&self->writing) &&
+                  !STAILQ_EMPTY(&self->waiting);
+    *size = 0;
+    for (commit_batch *batch; begins && *size < COMMIT_BYTES && (batch = pop(&self->waiting));) {
+        *size += batch->size;
+        STAILQ_INSERT_TAIL(&self->writing, batch, link);
     }
-    self->writing = true;
     pthread_mutex_unlock(&self->lock);
+    return begins;
+}
+
+void committer_finish(committer *self) {
     double started = machine_seconds();
     cairn_error error = {""};
-    cairn_status status = write_batches(self->database, &batches, &error);
+    cairn_status status = write_batches(self->database, &self->writing, &error);
     pthread_mutex_lock(&self->lock);
-    self->writing = false;
-    self->state.waiting -= size;
+    const commit_batch *batch;
+    STAILQ_FOREACH (batch, &self->writing, link)
+        self->state.waiting -= batch->size;
     self->state.seconds += machine_seconds() - started;
     self->state.status = status;
     self->error = error;
-    STAILQ_CONCAT(status == CAIRN_OK ? &self->durable : &self->waiting, &batches);
-    wakeup_ring(self->wakeup);
+    STAILQ_CONCAT(status == CAIRN_OK ? &self->durable : &self->waiting, &self->writing);
+    pthread_mutex_unlock(&self->lock);
+}
+
+/* False if it is to stop instead. */
+static bool await_batches(committer *self) {
+    pthread_mutex_lock(&self->lock);
+    while (!self->stopping && STAILQ_EMPTY(&self->waiting))
+        pthread_cond_wait(&self->added, &self->lock);
+    bool stopping = self->stopping;
+    pthread_mutex_unlock(&self->lock);
+    return !stopping;
 }
 
 static void *run(void *context) {
     committer *self = context;
-    pthread_mutex_lock(&self->lock);
-    while (!self->stopping && self->state.status == CAIRN_OK) {
-        if (STAILQ_EMPTY(&self->waiting))
-            pthread_cond_wait(&self->added, &self->lock);
-        else
-            commit_some(self);
+    for (uint64_t size; await_batches(self) && committer_begin(self, &size);) {
+        committer_finish(self);
+        wakeup_ring(self->wakeup);
     }
-    pthread_mutex_unlock(&self->lock);
     return NULL;
 }
 
-cairn_status committer_start(db *database, int wakeup, committer **started, cairn_error *error) {
-    committer *self = malloc(sizeof *self);
+cairn_status committer_open(db *database, committer **opened, cairn_error *error) {
+    committer *self = *opened = malloc(sizeof *self);
     if (!self)
         return OUT_OF_MEMORY(error);
-    *self = (committer){.database = database,
-                        .wakeup = wakeup,
-                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .added = PTHREAD_COND_INITIALIZER};
+    *self = (committer){
+        .database = database, .lock = PTHREAD_MUTEX_INITIALIZER, .added = PTHREAD_COND_INITIALIZER};
     STAILQ_INIT(&self->waiting);
+    STAILQ_INIT(&self->writing);
     STAILQ_INIT(&self->durable);
-    int code = pthread_create(&self->thread, NULL, run, self);
-    if (code != 0) {
-        free(self);
-        return FAIL(error, CAIRN_FAILED, "cannot start a thread: %s", strerror(code));
-    }
-    *started = self;
     return CAIRN_OK;
 }
 
-void committer_stop(committer *self) {
+cairn_status committer_start(committer *self, int wakeup, cairn_error *error) {
+    self->wakeup = wakeup;
+    int code = pthread_create(&self->thread, NULL, run, self);
+    if (code != 0)
+        return FAIL(error, CAIRN_FAILED, "cannot start a thread: %s", strerror(code));
+    self->started = true;
+    return CAIRN_OK;
+}
+
+void committer_close(committer *self) {
     if (!self)
         return;
     pthread_mutex_lock(&self->lock);
     self->stopping = true;
     pthread_cond_signal(&self->added);
     pthread_mutex_unlock(&self->lock);
-    pthread_join(self->thread, NULL);
+    if (self->started)
+        pthread_join(self->thread, NULL);
+    STAILQ_CONCAT(&self->durable, &self->writing);
     STAILQ_CONCAT(&self->durable, &self->waiting);
     for (commit_batch *batch; (batch = pop(&self->durable));)
         commit_batch_free(batch);
@@ -136,7 +144,7 @@ void committer_stop(committer *self) {
 
 void committer_add(committer *self, commit_batch *batch) {
     pthread_mutex_lock(&self->lock);
-    self->state.waiting += batch_bytes(batch);
+    self->state.waiting += batch->size;
     STAILQ_INSERT_TAIL(&self->waiting, batch, link);
     pthread_cond_signal(&self->added);
     pthread_mutex_unlock(&self->lock);
@@ -152,7 +160,7 @@ commit_batch *committer_take(committer *self) {
 committer_state committer_look(committer *self, cairn_error *error) {
     pthread_mutex_lock(&self->lock);
     committer_state state = self->state;
-    state.idle = !self->writing && STAILQ_EMPTY(&self->durable) &&
+    state.idle = STAILQ_EMPTY(&self->writing) && STAILQ_EMPTY(&self->durable) &&
                  (STAILQ_EMPTY(&self->waiting) || state.status != CAIRN_OK);
     if (state.status != CAIRN_OK && error)
         *error = self->error;

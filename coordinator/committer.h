@@ -12,6 +12,7 @@
 /* Writes that go into one transaction. */
 typedef struct commit_batch {
     wire_blocks blocks; /* one with no bytes at all deletes its key */
+    uint64_t size;      /* of them all */
     bool of_job;
     uint64_t job;
     STAILQ_ENTRY(commit_batch) link;
@@ -21,10 +22,18 @@ void commit_batch_free(commit_batch *batch);
 
 typedef struct committer committer;
 
-/* It rings `wakeup` after each commit. If `database` is open as DB_READ, writes are dropped. */
-cairn_status committer_start(db *database, int wakeup, committer **started, cairn_error *error);
+/* If `database` is open as DB_READ, writes are dropped. */
+cairn_status committer_open(db *database, committer **opened, cairn_error *error);
 /* Drops what is not yet being written. */
-void committer_stop(committer *self);
+void committer_close(committer *self);
+
+/* Starts its thread, which rings `wakeup` after each commit. */
+cairn_status committer_start(committer *self, int wakeup, cairn_error *error);
+/* The two halves of a commit, which that thread calls in turn, or else a simulation. The first
+ * chooses what to write and gives its size; it is false if there is nothing, or one is under way.
+ */
+bool committer_begin(committer *self, uint64_t *size);
+void committer_finish(committer *self);
 
 /* Takes over the batch. */
 void committer_add(committer *self, commit_batch *batch);

@@ -7,7 +7,7 @@
 #include "core/base/machine.h"
 #include "core/base/wakeup.h"
 
-static const double TICK_SECONDS = 0.02, IDLE_SECONDS = 0.1;
+static const double IDLE_SECONDS = 0.1;
 /* So that a flood of messages cannot keep the rest of the loop from running. */
 enum {
     MESSAGES_AT_ONCE = 256
@@ -116,7 +116,7 @@ static void save_task(scheduler *runs) {
     task_stop(runs->running, FAIL(&cause, CAIRN_INTERRUPTED, "the coordinator stopped"), &cause);
     for (task_advance(runs->running, false); !task_has_ended(runs->running);
          task_advance(runs->running, false))
-        wire_wait(runs->socket, 0, runs->host.wakeup, TICK_SECONDS);
+        wire_wait(runs->socket, 0, runs->host.wakeup, SCHEDULER_TICK_SECONDS);
 }
 
 void coordinator_run(coordinator *self) {
@@ -129,7 +129,7 @@ void coordinator_run(coordinator *self) {
             received++;
         bool tick = now >= next_tick;
         if (tick)
-            next_tick = now + TICK_SECONDS;
+            next_tick = now + SCHEDULER_TICK_SECONDS;
         if (tick)
             scheduler_patrol(runs, received < MESSAGES_AT_ONCE);
         if (runs->running)

@@ -3,12 +3,9 @@
 
 #include "coordinator/placement.h"
 #include "coordinator/scheduler.h"
-#include "core/base/machine.h"
 
 static size_t capacity(const member *worker, job_shape shape) {
-    if (shape == JOB_TEAM)
-        return 1;
-    return shape == JOB_SINGLE ? (size_t)worker->threads : 2 * (size_t)worker->threads + 2;
+    return shape == JOB_TEAM ? 1 : 2 * (size_t)worker->threads + 2;
 }
 
 /* One that has missed several Pulls is probably gone, and a job would only wait there. */
@@ -52,8 +49,8 @@ static cairn_status send_job(scheduler *self, member *worker, const lease *grant
 }
 
 static cairn_status lease_job(scheduler *self, member *worker, task_job *job, cairn_error *error) {
-    lease *granted =
-        lease_grant(worker, ++self->last_lease, job, machine_seconds() + self->lease_seconds);
+    lease *granted = lease_grant(worker, ++self->last_lease, job,
+                                 task_seconds(self->running) + self->lease_seconds);
     if (!granted)
         return OUT_OF_MEMORY(error);
     task_job_leased(self->running, job, granted);
@@ -63,7 +60,7 @@ static cairn_status lease_job(scheduler *self, member *worker, task_job *job, ca
 void scheduler_dispatch(scheduler *self) {
     if (!self->running)
         return;
-    double now = machine_seconds();
+    double now = task_seconds(self->running);
     for (size_t i = 0; i < self->workers.members.count; i++) {
         member *worker = self->workers.members.items[i];
         worker->available = is_available(self, worker, now);

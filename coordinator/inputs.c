@@ -39,7 +39,7 @@ static cairn_status name_inputs(db_snapshot *snapshot, const task *running, cons
         name->key = (char *)key;
         name->scratch = scratch != NULL;
         name->stamp = seal_stamp(sealed);
-        name->size = sealed.size;
+        name->size = task_size_of(running, sealed);
     }
     return CAIRN_OK;
 }
@@ -71,7 +71,7 @@ void inputs_weigh(const task *running, task_job *job) {
         bytes sealed = scratch ? scratch->sealed : (bytes){0};
         if (!scratch && snapshot)
             db_get_sealed(snapshot, key, &sealed, NULL);
-        job->weights[i] = block_weigh(key, sealed.size);
+        job->weights[i] = block_weigh(key, task_size_of(running, sealed));
     }
     db_snapshot_close(snapshot);
     job->weighed = true;

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/base/machine.h"
 #include "core/kalah/search/weights.h"
 
 static kalah_guide guide_of(const kalah_tree *tree) {
@@ -91,12 +90,12 @@ kalah_node *kalah_tree_ready_leaf(const kalah_tree *tree) {
     return ready_among(tree->root);
 }
 
-cairn_status kalah_tree_start(kalah_tree *tree, kalah_node *leaf, uint64_t job,
+cairn_status kalah_tree_start(kalah_tree *tree, kalah_node *leaf, uint64_t job, double now,
                               cairn_error *error) {
     if (!ARRAY_PUSH(&tree->running, leaf))
         return OUT_OF_MEMORY(error);
     leaf->job = job;
-    leaf->started = machine_seconds();
+    leaf->started = now;
     return CAIRN_OK;
 }
 

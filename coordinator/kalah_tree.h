@@ -39,7 +39,8 @@ cairn_status kalah_tree_prune(kalah_tree *tree, cairn_error *error);
 /* Finds a leaf that is worth starting, or NULL. A move's younger siblings wait for it unless it is
  * likely to fall short, since its success would make them moot. */
 kalah_node *kalah_tree_ready_leaf(const kalah_tree *tree);
-cairn_status kalah_tree_start(kalah_tree *tree, kalah_node *leaf, uint64_t job, cairn_error *error);
+cairn_status kalah_tree_start(kalah_tree *tree, kalah_node *leaf, uint64_t job, double now,
+                              cairn_error *error);
 /* Notes that a job has ended. Returns its leaf, or NULL if there is none. */
 kalah_node *kalah_tree_end(kalah_tree *tree, uint64_t job);
 

@@ -68,6 +68,10 @@ typedef struct {
 db *task_database(const task *host);
 /* The coordinator's budget for working memory. Scratch blocks past a quarter of it go to disk. */
 uint64_t task_memory(const task *host);
+/* Whether its disk is simulated, and so has room for anything. */
+bool task_is_simulated(const task *host);
+/* The time. Plans use no other clock, so that they can be simulated. */
+double task_seconds(const task *host);
 /* The workers now connected, and their threads in all. */
 int task_workers(const task *host);
 int task_threads(const task *host);

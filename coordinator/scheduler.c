@@ -9,6 +9,18 @@ static const double REST_SECONDS = 1;
 /* How many leases long a task waits for a new worker after one job has seen off all the old. */
 static const double DESERTED_LEASES = 4;
 
+static void send_parcel(scheduler *self, member *worker, wire_parcel parcel) {
+    const simulated_world *world = self->host.world;
+    if (world)
+        world->send(world->context, &worker->peer, &parcel);
+    else
+        worker->unreachable |= !wire_send_parcel(self->socket, &worker->peer, &parcel);
+}
+
+void scheduler_tell(scheduler *self, member *worker, const Cairn__Envelope *envelope) {
+    send_parcel(self, worker, wire_pack(envelope, NULL));
+}
+
 static void revoke_lease(void *context, task_job *job) {
     Cairn__Revoke message = CAIRN__REVOKE__INIT;
     message.lease = job->lease->id;
@@ -95,7 +107,7 @@ static cairn_status welcome(scheduler *self, const wire_peer *peer, const Cairn_
     self->host.workers++;
     self->host.threads += worker->threads;
     LOG(self->log, "worker %s joined (threads: %d)", worker->name, worker->threads);
-    worker->last_heard = machine_seconds();
+    worker->last_heard = world_seconds(self->host.world);
     Cairn__Welcome message = CAIRN__WELCOME__INIT;
     message.lease_seconds = self->lease_seconds;
     message.machine = machine_identity();
@@ -152,9 +164,10 @@ static cairn_status take_result(scheduler *self, member *worker, wire_message *m
     for (size_t i = 0; i < message->blocks.count; i++) {
         const wire_block *block = message->blocks.items[i];
         TRY(seal_check(block->key, block->sealed, NULL, error));
-        count_blocks(self, worker, block->sealed.size, 0);
+        uint64_t size = task_size_of(self->running, block->sealed);
+        count_blocks(self, worker, size, 0);
         if (worker->host)
-            holdings_add(worker->host, block_weigh(block->key, block->sealed.size));
+            holdings_add(worker->host, block_weigh(block->key, size));
     }
     worker->moved.jobs.count++;
     self->moved.jobs.count++;
@@ -179,7 +192,7 @@ static cairn_status take_fetch(scheduler *self, member *worker, const Cairn__Fet
         inputs_deliver(self->host.database, self->running, fetch, worker->deliveries);
     if (delivery.blocks.count > 0)
         count_blocks(self, worker, 0, delivery.blocks.items[0]->sealed.size);
-    worker->unreachable |= !wire_send_parcel(self->socket, &worker->peer, &delivery);
+    send_parcel(self, worker, delivery);
     return CAIRN_OK;
 }
 
@@ -192,7 +205,7 @@ cairn_status scheduler_hear(scheduler *self, wire_message *message, cairn_error 
         door_show(&self->exit, &message->from, WIRE_SIGNAL(REJOIN, rejoin));
         return CAIRN_OK;
     }
-    worker->last_heard = machine_seconds();
+    worker->last_heard = world_seconds(self->host.world);
     switch (envelope->body_case) {
     case CAIRN__ENVELOPE__BODY_PULL:
         take_pull(self, worker, envelope->pull);
@@ -245,7 +258,7 @@ static void patrol_member(scheduler *self, member *worker, double now, bool hear
 }
 
 void scheduler_patrol(scheduler *self, bool heard_all) {
-    double now = machine_seconds();
+    double now = world_seconds(self->host.world);
     traffic_sample(&self->moved, now);
     door_shut(&self->exit, now);
     if (self->host.workers > 0)

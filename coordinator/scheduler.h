@@ -7,11 +7,14 @@
 #include "coordinator/roster.h"
 #include "core/base/log.h"
 
+/* How often a running task is told of the passing of time. */
+#define SCHEDULER_TICK_SECONDS 0.02
+
 typedef struct {
     void *socket;
     double lease_seconds;
     logger log;
-    task_host host; /* the caller fills in database, memory and wakeup */
+    task_host host; /* the caller fills in database, memory, and wakeup or world */
 
     task *running; /* or NULL */
     uint64_t task_id, last_lease;
@@ -42,9 +45,6 @@ void scheduler_dispatch(scheduler *self);
  * Only a scheduler that has `heard_all` that has come can tell who is silent. */
 void scheduler_patrol(scheduler *self, bool heard_all);
 
-static inline void scheduler_tell(scheduler *self, member *worker,
-                                  const Cairn__Envelope *envelope) {
-    worker->unreachable |= !wire_send(self->socket, &worker->peer, envelope);
-}
+void scheduler_tell(scheduler *self, member *worker, const Cairn__Envelope *envelope);
 
 #endif

@@ -65,7 +65,9 @@ task *task_open(const task_host *host, const plan_type *type, bytes spec) {
     TAILQ_INIT(&self->resting);
     TAILQ_INIT(&self->leased);
     cairn_error error;
-    cairn_status status = committer_start(host->database, host->wakeup, &self->writer, &error);
+    cairn_status status = committer_open(host->database, &self->writer, &error);
+    if (status == CAIRN_OK && !host->world)
+        status = committer_start(self->writer, host->wakeup, &error);
     if (status == CAIRN_OK)
         status = type->open(self, spec, &self->plan, &error);
     self->opened = status == CAIRN_OK;
@@ -77,7 +79,7 @@ void task_close(task *self) {
     if (!self)
         return;
     task_stop(self, CAIRN_OK, NULL);
-    committer_stop(self->writer);
+    committer_close(self->writer);
     if (self->plan)
         self->type->close(self->plan);
     unwritten_free(&self->unwritten);
@@ -87,6 +89,14 @@ void task_close(task *self) {
 
 job_shape task_shape(const task *self) {
     return self->type->shape;
+}
+
+committer *task_committer(const task *self) {
+    return self->writer;
+}
+
+uint64_t task_size_of(const task *self, bytes sealed) {
+    return world_size_of(self->host->world, sealed);
 }
 
 static commit_batch *open_batch(task *self) {
@@ -101,6 +111,8 @@ static void write_block(task *self, wire_block *block) {
     else if (!wire_blocks_add(&self->batch->blocks, block) ||
              !unwritten_add(&self->unwritten, block))
         fail_for_memory(self);
+    else
+        self->batch->size += task_size_of(self, block->sealed);
 }
 
 /* The blocks are stored first, as shares, so that the plan may drop or delete them at once. */
@@ -113,7 +125,7 @@ static cairn_status accept_result(task *self, plan_result *result, const wire_bl
     for (size_t i = 0; status == CAIRN_OK && i < blocks->count; i++) {
         wire_block *block = blocks->items[i], *share = wire_block_share(block);
         views[i] = (plan_block){block->key, seal_payload(block->sealed), block->scratch};
-        self->outcome.bytes_received += block->sealed.size;
+        self->outcome.bytes_received += task_size_of(self, block->sealed);
         if (share && share->scratch)
             status = scratch_put(&self->scratch, share, error);
         else
@@ -217,6 +229,14 @@ db *task_database(const task *host) {
 
 uint64_t task_memory(const task *host) {
     return host->host->memory;
+}
+
+bool task_is_simulated(const task *host) {
+    return host->host->world != NULL;
+}
+
+double task_seconds(const task *host) {
+    return world_seconds(host->host->world);
 }
 
 int task_workers(const task *host) {

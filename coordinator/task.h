@@ -5,9 +5,10 @@
 
 #include <sys/queue.h>
 
+#include "coordinator/committer.h"
 #include "coordinator/holdings.h"
 #include "coordinator/plan.h"
-#include "core/wire/block.h"
+#include "coordinator/world.h"
 
 enum {
     JOB_MAX_DEATHS = 10
@@ -29,6 +30,7 @@ typedef struct {
     db *database;
     uint64_t memory;
     int wakeup; /* rung when task_advance has something to do */
+    const simulated_world *world;
     int workers, threads;
     /* Ends the lease of a job that is no longer wanted. */
     void (*revoke)(void *context, task_job *job);
@@ -43,6 +45,10 @@ task *task_open(const task_host *host, const plan_type *type, bytes spec);
 void task_close(task *self);
 
 job_shape task_shape(const task *self);
+/* For a simulation, which has to drive it. NULL if the task could not be opened. */
+committer *task_committer(const task *self);
+/* The bytes that a block counts for. */
+uint64_t task_size_of(const task *self, bytes sealed);
 
 /* Asks the plan for jobs until `wanted` are waiting for a worker, and returns the first; `link`
  * leads to the rest. NULL if none is ready or too much waits for the disk. */

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "coordinator/task_state.h"
-#include "core/base/machine.h"
 #include "core/base/units.h"
 
 enum {
@@ -104,7 +103,7 @@ void task_job_retry(task *self, task_job *job, job_mishap mishap, uint64_t proce
                     const cairn_error *cause) {
     unlist(self, job);
     job->lease = NULL;
-    job->rests_until = machine_seconds() + (mishap == JOB_ORPHANED ? REST_SECONDS : 0);
+    job->rests_until = task_seconds(self) + (mishap == JOB_ORPHANED ? REST_SECONDS : 0);
     TAILQ_INSERT_TAIL(&self->resting, job, link);
     self->outcome.retries++;
     job->retries += mishap != JOB_RETURNED;
@@ -128,7 +127,7 @@ void task_acquit(task *self, uint64_t process) {
 }
 
 void task_wake_jobs(task *self) {
-    double now = machine_seconds();
+    double now = task_seconds(self);
     for (task_job *job = TAILQ_FIRST(&self->resting), *next; job; job = next) {
         next = TAILQ_NEXT(job, link);
         if (now < job->rests_until)

@@ -2,7 +2,6 @@
 #ifndef COORDINATOR_TASK_STATE_H
 #define COORDINATOR_TASK_STATE_H
 
-#include "coordinator/committer.h"
 #include "coordinator/scratch.h"
 #include "coordinator/task.h"
 #include "coordinator/unwritten.h"

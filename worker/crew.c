@@ -3,12 +3,7 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "registry.h"
-
-#define DECLARE(name) extern const runner_type name##_runner;
-#define LIST(name) &name##_runner,
-EACH_RUNNER(DECLARE)
-static const runner_type *const runners[] = {EACH_RUNNER(LIST) NULL};
+#include "worker/toolbox.h"
 
 typedef struct {
     job *work;
@@ -18,6 +13,7 @@ typedef struct {
 struct crew {
     const runner_host *host;
     pthread_t thread;
+    toolbox tools;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -25,37 +21,7 @@ struct crew {
     uint64_t memory;  /* of those that are running */
     bool in_task, task_ended, stopping;
     uint64_t task;
-
-    pthread_mutex_t opening; /* guards the runners' state */
-    struct {
-        bool open;
-        void *state;
-    } states[COUNT_OF(runners)];
 };
-
-static cairn_status run_with_state(crew *self, job *work, cairn_error *error) {
-    size_t i = 0;
-    while (runners[i] && strcmp(runners[i]->name, job_order(work)->runner) != 0)
-        i++;
-    if (!runners[i])
-        return FAIL(error, CAIRN_FAILED,
-                    "a worker has no runner '%.40s'; use one release everywhere",
-                    job_order(work)->runner);
-    cairn_status status = CAIRN_OK;
-    pthread_mutex_lock(&self->opening);
-    if (!self->states[i].open && runners[i]->open)
-        status = runners[i]->open(self->host, &self->states[i].state, error);
-    self->states[i].open = status == CAIRN_OK;
-    pthread_mutex_unlock(&self->opening);
-    return status == CAIRN_OK ? runners[i]->run(self->states[i].state, work, error) : status;
-}
-
-static void close_states(crew *self) {
-    for (size_t i = 0; runners[i]; i++)
-        if (self->states[i].open && runners[i]->close)
-            runners[i]->close(self->states[i].state);
-    memset(self->states, 0, sizeof self->states);
-}
 
 /* From here to `run`, the lock is held on entry and on return. */
 
@@ -83,7 +49,7 @@ static void run_job(crew *self, slot *taken, int thread) {
 
     cairn_error error = {""};
     job_begin(work, thread);
-    job_end(work, job_cancelled(work) ? CAIRN_INTERRUPTED : run_with_state(self, work, &error),
+    job_end(work, job_cancelled(work) ? CAIRN_INTERRUPTED : toolbox_run(&self->tools, work, &error),
             &error);
 
     pthread_mutex_lock(&self->lock);
@@ -137,7 +103,7 @@ static void run_task(crew *self, uint64_t task) {
             run_team(self);
     }
     pthread_mutex_unlock(&self->lock);
-    close_states(self);
+    toolbox_close(&self->tools);
     pthread_mutex_lock(&self->lock);
     self->in_task = false;
 }
@@ -162,7 +128,7 @@ cairn_status crew_start(const runner_host *host, crew **started, cairn_error *er
     *self = (crew){.host = host,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .changed = PTHREAD_COND_INITIALIZER,
-                   .opening = PTHREAD_MUTEX_INITIALIZER};
+                   .tools = toolbox_for(host)};
     int code = pthread_create(&self->thread, NULL, run, self);
     if (code != 0) {
         free(self);

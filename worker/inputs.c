@@ -19,7 +19,7 @@ bool job_inputs_request(job_inputs *self, const input_sources *sources, const Ca
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .listed = calloc(order->n_inputs + 1, sizeof(listed_input))};
     bool asked = self->listed != NULL;
-    for (size_t i = 0; asked && i < order->n_inputs; i++) {
+    for (size_t i = 0; asked && !sources->lend && i < order->n_inputs; i++) {
         const Cairn__BlockRef *name = order->inputs[i];
         if (!sources->cache ||
             !block_cache_get(sources->cache, &self->view, name->key, name->stamp).data)
@@ -134,14 +134,20 @@ static cairn_status read_listed(job_inputs *self, size_t index, bytes *sealed, c
     return CAIRN_OK;
 }
 
+static cairn_status read_sealed(job_inputs *self, const char *key, bytes *sealed,
+                                cairn_error *error) {
+    const input_sources *sources = self->sources;
+    if (sources->lend)
+        return sources->lend(sources->context, key, sealed, error);
+    for (size_t i = 0; i < self->order->n_inputs; i++)
+        if (strcmp(self->order->inputs[i]->key, key) == 0)
+            return read_listed(self, i, sealed, error);
+    return (sources->database ? read_in_place : fetch_now)(self, key, sealed, error);
+}
+
 cairn_status job_inputs_get(job_inputs *self, const char *key, bytes *payload, cairn_error *error) {
-    size_t index = 0;
-    while (index < self->order->n_inputs && strcmp(self->order->inputs[index]->key, key) != 0)
-        index++;
     bytes sealed = {0};
-    cairn_status status = index < self->order->n_inputs ? read_listed(self, index, &sealed, error)
-                          : self->sources->database     ? read_in_place(self, key, &sealed, error)
-                                                        : fetch_now(self, key, &sealed, error);
+    cairn_status status = read_sealed(self, key, &sealed, error);
     if (status == CAIRN_OK)
         *payload = seal_payload(sealed);
     return status == CAIRN_MISSING ? db_lost(key, error) : status;

@@ -19,6 +19,10 @@ typedef struct {
     fetcher *fetching;
     /* Fingerprints of blocks that passed their checksums where they now lie. */
     _Atomic uint64_t *checked;
+
+    /* In a simulation this gives every input, and of the above only `fetching` is set. */
+    cairn_status (*lend)(void *context, const char *key, bytes *sealed, cairn_error *error);
+    void *context;
 } input_sources;
 
 typedef struct {

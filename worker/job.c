@@ -51,6 +51,11 @@ int job_thread(const job *work) {
     return work->thread;
 }
 
+double job_seconds(const job *work) {
+    const job_site *site = work->site;
+    return site->clock ? site->clock(site->sources.context) : machine_seconds();
+}
+
 void job_cancel(job *work) {
     work->cancelled = true;
     fetcher_wake(work->site->sources.fetching);
@@ -104,7 +109,7 @@ void job_report(job *work, const ProtobufCMessage *report) {
 
 void job_begin(job *work, int thread) {
     work->thread = thread;
-    work->started = machine_seconds();
+    work->started = job_seconds(work);
 }
 
 void job_end(job *work, cairn_status status, const cairn_error *cause) {
@@ -123,7 +128,7 @@ void job_end(job *work, cairn_status status, const cairn_error *cause) {
     result.lease = job_order(work)->lease;
     result.failure = status == CAIRN_OK ? NULL : &failure;
     result.summary = bytes_to_field(buffer_bytes(&work->summary));
-    result.seconds = machine_seconds() - work->started;
+    result.seconds = job_seconds(work) - work->started;
     outbox_post(work->site->outgoing, WIRE_ENVELOPE(RESULT, result, &result),
                 status == CAIRN_OK ? &work->outputs : NULL);
 }

@@ -10,6 +10,7 @@
 typedef struct {
     input_sources sources;
     outbox *outgoing;
+    double (*clock)(void *context); /* a simulation's, given `sources.context`; else NULL */
 } job_site;
 
 /* Takes over an envelope that holds a Job, and starts fetching the inputs that the host lacks.

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/base/machine.h"
 #include "core/kalah/table/request.h"
 
 /* An open table keeps the database from using freed pages again, and the book's writes free many.
@@ -27,9 +26,15 @@ static cairn_status fetch(void *context, const char *key, bytes *payload, cairn_
     return CAIRN_OK;
 }
 
+static cairn_status borrow(void *context, const char *key, bytes *payload, cairn_error *error) {
+    return job_input(((kalah_search_table *)context)->work, key, payload, error);
+}
+
 static cairn_status open_copy(kalah_search_table *held, const runner_host *host,
                               const kalah_search_job *spec, cairn_error *error) {
     int stones = MIN(spec->table_stones, KALAH_TABLE_MAX_STONES);
+    if (host->simulated) /* there is no room for a copy for each simulated host */
+        return kalah_table_open_from(borrow, held, &spec->rules, stones, &held->table, error);
     while (stones >= 0 && kalah_table_disk(spec->rules.pits, stones) > host->memory / 2)
         stones--;
     if (stones < 0)
@@ -44,7 +49,7 @@ cairn_status kalah_search_table_prepare(kalah_search_table *held, const runner_h
     held->work = work;
     if (!host->database)
         return held->table ? CAIRN_OK : open_copy(held, host, spec, error);
-    double now = machine_seconds();
+    double now = job_seconds(work);
     if (held->table && now - held->opened < REOPEN_SECONDS)
         return CAIRN_OK;
     kalah_search_table_close(held);

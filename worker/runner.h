@@ -12,6 +12,7 @@ typedef struct {
     uint64_t memory;   /* the worker's budget */
     db *database;      /* the coordinator's, for reading, if this worker can see it; else NULL */
     const char *store; /* the host's folder for disposable environments; may not exist yet */
+    bool simulated;    /* then `store` is NULL, and blocks that the task began with outlast a job */
 } runner_host;
 
 typedef struct job job;
@@ -46,6 +47,9 @@ cairn_status job_output(job *work, const char *key, buffer *payload, bool scratc
 void job_summarise(job *work, const ProtobufCMessage *summary);
 /* Sends the plan an interim report, without waiting. */
 void job_report(job *work, const ProtobufCMessage *report);
+
+/* The time. Runners use no other clock, so that they can be simulated. */
+double job_seconds(const job *work);
 
 /* Cheap. Long jobs poll it, and return CAIRN_INTERRUPTED once it is true. */
 bool job_cancelled(const job *work);

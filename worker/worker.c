@@ -37,8 +37,8 @@ static cairn_status set_up(worker *self, cairn_error *error) {
     host_store_choose(options->store, &self->store);
     TRY(wakeup_open(&self->outgoing.wakeup, error));
     TRY(wire_link_open(&options->coordinator, &self->link, error));
-    self->host =
-        (runner_host){options->threads, options->memory, options->database, self->store.folder};
+    self->host = (runner_host){options->threads, options->memory, options->database,
+                               .store = self->store.folder};
     input_sources *sources = &self->site.sources;
     self->site.outgoing = &self->outgoing;
     sources->fetching = fetcher_new(self->outgoing.wakeup);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/ask.h"
+#include "cli/task.h"
 #include "core/base/array.h"
 #include "core/base/machine.h"
 
@@ -115,6 +116,8 @@ cairn_status rig_open(const cli *call, rig_shape shape, bench_rig *rig, cairn_er
         return CAIRN_OK;
     rig->call.options = (params){0};
     rig->call.quiet = true;
+    if (shape.site == BENCH_SIMULATED)
+        return db_open(machine_temporary_folder(), DB_TEMPORARY, &rig->database, error);
     rig->call.stop = &rig->stop;
     TRY(bench_make_folder(rig->folder, error));
     TRY(start_coordinator(rig, error));
@@ -139,6 +142,7 @@ cairn_status rig_close(bench_rig *rig, cairn_status status, cairn_error *error) 
         pthread_join(rig->watcher, NULL);
     while (rig->process_count > 0)
         process_end(rig->processes[--rig->process_count]);
+    db_close(rig->database);
     if (rig->folder[0])
         nftw(rig->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     if (rig->lost_one)
@@ -146,37 +150,66 @@ cairn_status rig_close(bench_rig *rig, cairn_status status, cairn_error *error) 
     return status == CAIRN_INTERRUPTED ? FAIL(error, status, "interrupted") : status;
 }
 
+static process_usage add_usage(process_usage sum, pid_t process) {
+    process_usage used = process_usage_of(process);
+    sum.seconds += used.seconds;
+    sum.moving_seconds += used.moving_seconds;
+    sum.peak_memory += used.peak_memory;
+    return sum;
+}
+
 static bench_cost used_so_far(const bench_rig *rig) {
-    bench_cost cost = {0};
-    for (int i = 0; i < rig->process_count; i++) {
-        process_usage used = process_usage_of(rig->processes[i]);
-        cost.computing += i > 0 ? used.seconds - used.moving_seconds : 0;
-        cost.moving += used.moving_seconds;
-        cost.memory += used.peak_memory;
-    }
+    process_usage workers = {0};
+    for (int i = 1; i < rig->process_count; i++)
+        workers = add_usage(workers, rig->processes[i]);
+    process_usage all = add_usage(workers, rig->processes[0]);
+    bench_cost cost = BENCH_UNKNOWN_COST;
+    cost.computing = workers.seconds - workers.moving_seconds;
+    cost.moving = all.moving_seconds;
+    cost.memory = all.peak_memory;
     return cost;
 }
 
-void rig_start_clock(bench_rig *rig) {
+static cairn_status time_processes(bench_rig *rig, const char *plan, bytes spec,
+                                   task_outcome *outcome, double *seconds, bench_cost *cost,
+                                   cairn_error *error) {
+    bool local = rig->shape.site == BENCH_LOCAL;
     for (int i = 0; i < rig->process_count; i++)
         process_forget_peak(rig->processes[i]);
-    rig->before = used_so_far(rig);
-    rig->started = machine_seconds();
+    bench_cost before = local ? used_so_far(rig) : BENCH_UNKNOWN_COST;
+    double started = machine_seconds();
+    TRY(cli_run_task(&rig->call, NULL, plan, spec, outcome, error));
+    *seconds = machine_seconds() - started;
+    *cost = local ? used_so_far(rig) : BENCH_UNKNOWN_COST;
+    cost->computing = local ? cost->computing - before.computing : outcome->compute_seconds;
+    cost->moving -= before.moving;
+    return CAIRN_OK;
 }
 
-double rig_stop_clock(const bench_rig *rig, const task_outcome *outcome, bench_cost *cost) {
-    double seconds = machine_seconds() - rig->started;
-    if (rig->shape.site == BENCH_CLUSTER) {
-        *cost = BENCH_UNKNOWN_COST;
-        cost->computing = outcome->compute_seconds;
-    } else {
-        *cost = used_so_far(rig);
-        cost->computing -= rig->before.computing;
-        cost->moving -= rig->before.moving;
-    }
+static cairn_status simulate(bench_rig *rig, const char *plan, bytes spec, task_outcome *outcome,
+                             double *seconds, bench_cost *cost, cairn_error *error) {
+    const rig_shape *shape = &rig->shape;
+    simulation_setup setup = {*shape->model, shape->workers,   shape->threads / shape->workers,
+                              rig->database, rig->call.memory, rig->interrupted};
+    simulation_times times;
+    TRY(simulation_run(&setup, plan, spec, outcome, &times, error));
+    *seconds = times.elapsed;
+    *cost = BENCH_UNKNOWN_COST;
+    cost->computing = outcome->compute_seconds;
+    cost->moving = times.link * shape->threads;
+    cost->scheduling = times.scheduler;
+    cost->writing = times.disk;
+    cost->path = times.path > 0 ? times.path : NAN;
+    return CAIRN_OK;
+}
+
+cairn_status rig_time_task(bench_rig *rig, const char *plan, bytes spec, task_outcome *outcome,
+                           double *seconds, bench_cost *cost, cairn_error *error) {
+    TRY((rig->database ? simulate : time_processes)(rig, plan, spec, outcome, seconds, cost,
+                                                    error));
     cost->committing = outcome->commit_seconds;
     cost->bytes_sent = (double)outcome->bytes_sent;
     cost->bytes_received = (double)outcome->bytes_received;
     cost->jobs = (double)outcome->jobs;
-    return seconds;
+    return CAIRN_OK;
 }

@@ -1,5 +1,5 @@
 /* Where one run of a benchmark takes place: a coordinator and workers that are started for it, on
- * loopback and with an empty database, or else the cluster that --connect names. */
+ * loopback and with an empty database; the cluster that --connect names; or a simulation. */
 #ifndef CLI_BENCH_RIG_H
 #define CLI_BENCH_RIG_H
 
@@ -7,8 +7,8 @@
 
 #include "cli/bench/process.h"
 #include "cli/bench/row.h"
+#include "cli/bench/simulation/simulation.h"
 #include "core/wire/address.h"
-#include "core/wire/task.h"
 
 enum {
     BENCH_MAX_WORKERS = 256
@@ -16,14 +16,16 @@ enum {
 
 typedef struct {
     bench_site site;
-    int workers, threads; /* the threads of all the workers */
-    bool fetching;        /* each worker has a store of its own, as if on another host */
+    int workers, threads;          /* the threads of all the workers */
+    bool fetching;                 /* each worker has a store of its own, as if on another host */
+    const simulation_model *model; /* if it is simulated */
 } rig_shape;
 
 /* Must not be moved while it is open. */
 typedef struct {
     rig_shape shape;
-    cli call; /* hands tasks to its coordinator */
+    cli call;     /* with which cli_run_task hands untimed tasks to its coordinator */
+    db *database; /* for that too; NULL unless it is simulated */
 
     char folder[PATH_MAX];
     wire_address address;
@@ -33,9 +35,6 @@ typedef struct {
     atomic_bool stop, lost_one;
     pthread_t watcher;
     bool watching;
-
-    double started;
-    bench_cost before;
 } bench_rig;
 
 /* Counts the workers of the coordinator that --connect names. */
@@ -46,8 +45,8 @@ cairn_status rig_open(const cli *call, rig_shape shape, bench_rig *rig, cairn_er
 /* Ends its processes and deletes their files. Returns `status`, or what caused it. */
 cairn_status rig_close(bench_rig *rig, cairn_status status, cairn_error *error);
 
-/* These two go round the task that is timed. The second returns the seconds between them. */
-void rig_start_clock(bench_rig *rig);
-double rig_stop_clock(const bench_rig *rig, const task_outcome *outcome, bench_cost *cost);
+/* Runs a task, and gives its time and cost. The caller frees the outcome's answer. */
+cairn_status rig_time_task(bench_rig *rig, const char *plan, bytes spec, task_outcome *outcome,
+                           double *seconds, bench_cost *cost, cairn_error *error);
 
 #endif

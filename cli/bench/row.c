@@ -46,7 +46,7 @@ json_t *bench_row_json(const bench_row *row) {
     timing.name = row->size.text;
     json_t *object = bench_result_json(&timing, bench_row_is_crowded(row));
     json_t *more = json_pack(
-        "{ss sb ss si sf so so sf so so so so so so so ss? ss?}", "site", sites[row->site],
+        "{ss sb ss si sf so so sf so so so so so so so so ss? ss?}", "site", sites[row->site],
         "simulated", row->site == BENCH_SIMULATED, "scaling", row->weak ? "weak" : "strong",
         "workers", row->workers, "efficiency", bench_row_efficiency(row), "extra_nodes",
         real_or_null(row->extra_nodes), "compute_seconds", real_or_null(cost->computing),
@@ -54,8 +54,8 @@ json_t *bench_row_json(const bench_row *row) {
         real_or_null(cost->committing), "bytes_sent", count_or_null(cost->bytes_sent),
         "bytes_received", count_or_null(cost->bytes_received), "peak_memory",
         count_or_null(cost->memory), "jobs", count_or_null(cost->jobs), "critical_path_seconds",
-        real_or_null(row->path_seconds), "cap", row->cap, "answer",
-        row->answer.text[0] ? row->answer.text : NULL);
+        real_or_null(cost->path), "scheduler_seconds", real_or_null(cost->scheduling), "cap",
+        row->cap, "answer", row->answer.text[0] ? row->answer.text : NULL);
     if (json_object_update_new(object, more) == 0)
         return object;
     json_decref(object);
@@ -89,18 +89,22 @@ static bench_label size_of(double size) {
     return label_of(isfinite(size) ? units_size((uint64_t)size).text : "-");
 }
 
+static void add_note(bench_label *notes, const char *prefix, const char *note) {
+    size_t used = strlen(notes->text);
+    snprintf(notes->text + used, sizeof notes->text - used, "%s%s%s", used ? "; " : "", prefix,
+             note);
+}
+
 static bench_label notes_of(const bench_row *row) {
     bench_label notes = {""};
-    if (row->cap)
-        snprintf(notes.text, sizeof notes.text, "capped by %s", row->cap);
-    else if (isfinite(row->extra_nodes) && row->timing.threads > 1)
+    if (isfinite(row->extra_nodes) && row->timing.threads > 1)
         notes = number("%+.0f%% nodes", 100 * row->extra_nodes);
-    const char *more = bench_row_is_crowded(row)    ? "more threads than CPUs"
-                       : row->site == BENCH_CLUSTER ? "on the cluster"
-                                                    : NULL;
-    size_t used = strlen(notes.text);
-    if (more)
-        snprintf(notes.text + used, sizeof notes.text - used, "%s%s", used ? "; " : "", more);
+    if (row->cap)
+        add_note(&notes, "capped by ", row->cap);
+    if (bench_row_is_crowded(row))
+        add_note(&notes, "", "more threads than CPUs");
+    if (row->site == BENCH_CLUSTER)
+        add_note(&notes, "", "on the cluster");
     return notes;
 }
 

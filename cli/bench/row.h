@@ -13,9 +13,12 @@ typedef struct {
     double bytes_sent, bytes_received;    /* by the coordinator */
     double memory;
     double jobs;
+    /* Of a simulation, in seconds: the scheduler's work, the bytes' share of the commits, and the
+     * longest chain of jobs that read each other's blocks. */
+    double scheduling, writing, path;
 } bench_cost;
 
-#define BENCH_UNKNOWN_COST ((bench_cost){NAN, NAN, NAN, NAN, NAN, NAN, NAN})
+#define BENCH_UNKNOWN_COST ((bench_cost){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})
 
 typedef enum {
     BENCH_LOCAL,
@@ -32,12 +35,11 @@ typedef struct {
     bench_site site;
     bool weak;
     int workers;
-    bench_label size;    /* "22 stones" */
-    bench_label answer;  /* what was checked; empty in a simulation */
-    bench_cost cost;     /* of the median run */
-    double extra_nodes;  /* as a share of one thread's, or NAN */
-    double path_seconds; /* the critical path of a simulation, or NAN */
-    const char *cap;     /* what bounds a simulation, or NULL */
+    bench_label size;   /* "22 stones" */
+    bench_label answer; /* what was checked; empty in a simulation */
+    bench_cost cost;    /* of the median run */
+    double extra_nodes; /* as a share of one thread's, or NAN */
+    const char *cap;    /* what bounds a simulation, or NULL */
 } bench_row;
 
 /* Whether it had more threads than this machine has CPUs. */

@@ -3,20 +3,11 @@
 #include <stdlib.h>
 
 #include "cli/bench/report.h"
+#include "cli/bench/simulate.h"
 #include "cli/bench/workload.h"
 #include "cli/keys.h"
 #include "cli/output.h"
 #include "cli/task.h"
-#include "core/base/machine.h"
-#include "core/peg/request.h"
-
-/* The default table is the largest with at most this many positions: 22 stones on six pits. */
-#define DEFAULT_POSITIONS 600000000U
-enum {
-    DEFAULT_SEEDS = 4,
-    MOST_SEEDS = 6,
-    DEFAULT_LOOKUPS = 10 * 1000 * 1000
-};
 
 const cli_option cli_scaling_options[] = {
     {"workers", "LIST", "sweep these numbers of worker processes, such as 1,2,4"},
@@ -26,6 +17,10 @@ const cli_option cli_scaling_options[] = {
     {"connect", "ADDR", "compare the cluster there with one thread here; needs --keep"},
     {"keep", NULL, "let that coordinator's database keep the benchmark's tables"},
     CLI_CONNECT_KEY_OPTIONS,
+    {"simulate", NULL, "sweep in simulated time, on up to 1024 --workers of --threads each"},
+    {"link", "RATE", "the simulated coordinator's link: bytes a second or `free` (default 1.1G)"},
+    {"disk", "RATE", "its disk: bytes a second or `free` (default 1G)"},
+    {"kernel", "N", "a simulated thread's table positions a second (default: timed here)"},
     {0},
 };
 
@@ -61,8 +56,8 @@ static cairn_status add_shapes(const cli *call, bool by_workers, sweep *plan, ca
     qsort(counts, (size_t)count, sizeof *counts, ascending);
     for (int i = 0; i < count; i++)
         if (counts[i] > (i > 0 ? counts[i - 1] : 1))
-            plan->shapes[plan->shape_count++] = (rig_shape){BENCH_LOCAL, by_workers ? counts[i] : 1,
-                                                            counts[i], plan->shapes[0].fetching};
+            plan->shapes[plan->shape_count++] = (rig_shape){
+                BENCH_LOCAL, by_workers ? counts[i] : 1, counts[i], plan->shapes[0].fetching, NULL};
     return CAIRN_OK;
 }
 
@@ -85,53 +80,11 @@ static cairn_status add_cluster(const cli *call, sweep *plan, cairn_error *error
 
 static cairn_status read_shapes(const cli *call, sweep *plan, cairn_error *error) {
     bool fetching = params_get(&call->options, "fetch") != NULL;
-    plan->shapes[plan->shape_count++] = (rig_shape){BENCH_LOCAL, 1, 1, fetching};
+    plan->shapes[plan->shape_count++] = (rig_shape){BENCH_LOCAL, 1, 1, fetching, NULL};
     if (cli_task_is_remote(call))
         return add_cluster(call, plan, error);
     TRY(add_shapes(call, false, plan, error));
     return add_shapes(call, true, plan, error);
-}
-
-static cairn_status read_board(const params *given, peg_table_id *id, cairn_error *error) {
-    params board = {.prefix = given->prefix};
-    peg_request request;
-    if (params_get(given, "board"))
-        TRY(params_add(&board, "board", params_get(given, "board"), error));
-    TRY(peg_request_read(&board, &request, error));
-    *id = (peg_table_id){PEG_TABLE_FULL, request.problem};
-    return peg_table_id_check(id, error);
-}
-
-static cairn_status read_sizes(const cli *call, bench_suite *suite, cairn_error *error) {
-    const params *given = &call->options;
-    *suite = (bench_suite){.call = call, .seeds = DEFAULT_SEEDS, .lookups = DEFAULT_LOOKUPS};
-    TRY(kalah_rules_from_params(given, &suite->rules, error));
-    int pits = suite->rules.pits;
-    while (suite->stones < KALAH_TABLE_MAX_STONES &&
-           kalah_table_positions(pits, suite->stones + 1) <= DEFAULT_POSITIONS)
-        suite->stones++;
-    TRY(params_int(given, "stones", 1, KALAH_TABLE_MAX_STONES, &suite->stones, error));
-    TRY(kalah_table_check_size(pits, suite->stones, error));
-    uint64_t needed = kalah_table_disk(pits, suite->stones);
-    if (needed > machine_free_disk(machine_temporary_folder()))
-        return FAIL(error, CAIRN_BAD_INPUT,
-                    "a table of %d stones takes about %s, more than %s has free; ask for fewer, "
-                    "set TMPDIR, or try `cairn bench --simulate`",
-                    suite->stones, units_size(needed).text, machine_temporary_folder());
-    TRY(params_int(given, "seeds", 1, MOST_SEEDS, &suite->seeds, error));
-    TRY(params_u64(given, "lookups", 1, 1000ULL * DEFAULT_LOOKUPS, &suite->lookups, error));
-    return read_board(given, &suite->peg_table, error);
-}
-
-static cairn_status run_once(sweep *plan, const bench_workload *workload, rig_shape shape,
-                             double share, bench_trial *trial, cairn_error *error) {
-    if (workload->run_here)
-        return workload->run_here(&plan->suite, shape.threads, share, trial, error);
-    bench_rig rig;
-    cairn_status status = rig_open(plan->suite.call, shape, &rig, error);
-    if (status == CAIRN_OK)
-        status = workload->run_task(&plan->suite, &rig, share, trial, error);
-    return rig_close(&rig, status, error);
 }
 
 static int by_seconds(const void *a, const void *b) {
@@ -147,11 +100,10 @@ static cairn_status measure(sweep *plan, const bench_workload *workload, rig_sha
         .timing = {workload->name, "", shape.threads, .unit = workload->unit, .runs = runs},
         .site = shape.site,
         .workers = shape.workers,
-        .extra_nodes = NAN,
-        .path_seconds = NAN};
+        .extra_nodes = NAN};
     bench_trial trials[BENCH_MAX_REPEATS] = {0};
     for (int i = 0; i < runs; i++) {
-        TRY(run_once(plan, workload, shape, share, &trials[i], error));
+        TRY(bench_run_once(&plan->suite, workload, shape, share, &trials[i], error));
         row->timing.seconds[i] = trials[i].seconds;
     }
     qsort(trials, (size_t)runs, sizeof *trials, by_seconds);
@@ -208,17 +160,21 @@ static cairn_status sweep_workload(sweep *plan, const bench_workload *workload,
 }
 
 cairn_status bench_scaling(const cli *call, const char *workload, cairn_error *error) {
-    static const bench_workload *const all[] = {&bench_table_workload, &bench_search_workload,
-                                                &bench_peg_workload, &bench_lookup_workload};
+    static const char *const simulating[] = {"link", "disk", "kernel"};
+    if (params_get(&call->options, "simulate"))
+        return bench_simulate(call, workload, error);
+    for (size_t i = 0; i < COUNT_OF(simulating); i++)
+        if (params_get(&call->options, simulating[i]))
+            return FAIL(error, CAIRN_BAD_INPUT, "--%s needs --simulate", simulating[i]);
     bench_sweep asked;
     TRY(bench_read_sweep(call, &asked, error));
     sweep plan = {.repeats = asked.repeats};
-    TRY(read_sizes(call, &plan.suite, error));
+    TRY(bench_suite_read(call, workload, &plan.suite, error));
+    TRY(bench_check_room(plan.suite.rules.pits, plan.suite.stones, error));
     TRY(read_shapes(call, &plan, error));
     cairn_status status = bench_report_open(call, &plan.report, error);
-    for (size_t i = 0; status == CAIRN_OK && i < COUNT_OF(all); i++)
-        if (!workload || strcmp(workload, all[i]->name) == 0)
-            status = sweep_workload(&plan, all[i], error);
+    for (int i = 0; status == CAIRN_OK && i < plan.suite.workload_count; i++)
+        status = sweep_workload(&plan, plan.suite.workloads[i], error);
     lookup_stock_free(plan.suite.stock);
     return bench_report_close(&plan.report, status, error);
 }

@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-/* --workers, --out, --csv, --fetch, and --connect with what goes with it. */
+/* --workers, --out, --csv, --fetch, and --connect and --simulate with what goes with them. */
 extern const cli_option cli_scaling_options[];
 
 /* Whether any of those was given. */

@@ -1,35 +1,25 @@
 #include "cli/bench/simulate.h"
 
-#include <time.h>
-
-#include "cli/bench/model.h"
 #include "cli/bench/report.h"
-#include "core/base/machine.h"
-#include "core/kalah/table/memory.h"
+#include "cli/bench/workload.h"
 
 enum {
     DEFAULT_STONES = 34,
-    MOST_STONES = 48,
-    MOST_WORKERS = 1024,
-    SAMPLE_STONES = 22 /* most of its positions are in jobs of the full size */
+    MOST_WORKERS = 1024
 };
-static const double DEFAULT_LINK = 1.1 * GIB, DEFAULT_DISK = 1 * GIB, COMMIT_SECONDS = 0.002;
-
-const cli_option cli_simulate_options[] = {
-    {"simulate", NULL, "simulate a Kalah table's build on up to 1024 --workers of --threads each"},
-    {"link", "RATE", "the coordinator's link, bytes a second or `free` (default 1.1G)"},
-    {"disk", "RATE", "its disk, bytes a second or `free` (default 1G)"},
-    {"kernel", "N", "positions a second for each thread (default: measured here)"},
-    {0},
-};
+/* That of 48 stones on six pits, which takes minutes to simulate. */
+#define MOST_POSITIONS 1400000000000U
+static const double DEFAULT_LINK = 1.1 * GIB, DEFAULT_DISK = 1 * GIB;
 
 typedef struct {
-    const cli *call;
-    int workers[BENCH_MAX_COUNTS], worker_counts, threads, stones;
+    bench_suite suite;
+    int workers[BENCH_MAX_COUNTS], worker_counts, threads;
     uint64_t kernel_rate; /* 0 if it is to be measured */
-    model_costs costs;
+    simulation_model model;
+    bool prices_tables; /* rather than computing them */
+    stand_in tables;
     bench_report report;
-} simulation;
+} sweep;
 
 static cairn_status read_rate(const params *given, const char *name, double *rate,
                               cairn_error *error) {
@@ -43,143 +33,161 @@ static cairn_status read_rate(const params *given, const char *name, double *rat
     return CAIRN_OK;
 }
 
-static cairn_status read_options(simulation *self, cairn_error *error) {
-    const params *given = &self->call->options;
+static cairn_status read_sizes(sweep *self, cairn_error *error) {
+    bench_suite *suite = &self->suite;
+    int pits = suite->rules.pits;
+    if (!suite->workloads[0]->run_task)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "workers answer no lookups, so those are not simulated");
+    if (suite->workloads[0] != &bench_table_workload)
+        return bench_check_room(pits, suite->search_stones, error);
+    if (!params_get(&suite->call->options, "stones") && pits == KALAH_DEFAULT_RULES.pits)
+        suite->stones = DEFAULT_STONES;
+    if (kalah_table_positions(pits, suite->stones) > MOST_POSITIONS)
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "a simulated table has at most %s positions, or 48 stones on six pits",
+                    units_rounded(MOST_POSITIONS).text);
+    self->prices_tables = self->kernel_rate || suite->stones > bench_default_stones(pits);
+    return CAIRN_OK;
+}
+
+static cairn_status read_options(sweep *self, cairn_error *error) {
+    static const char *const measuring[] = {"connect", "keep", "fetch", "repeats", "lookups"};
+    const params *given = &self->suite.call->options;
+    for (size_t i = 0; i < COUNT_OF(measuring); i++)
+        if (params_get(given, measuring[i]))
+            return FAIL(error, CAIRN_BAD_INPUT, "--%s does not go with --simulate", measuring[i]);
     for (int workers = 1; workers <= MOST_WORKERS; workers *= 4)
         self->workers[self->worker_counts++] = workers;
     TRY(params_int_list(given, "workers", 1, MOST_WORKERS, self->workers, BENCH_MAX_COUNTS,
                         &self->worker_counts, error));
     TRY(params_int(given, "threads", 1, CLI_MAX_THREADS, &self->threads, error));
-    TRY(params_int(given, "stones", 1, MOST_STONES, &self->stones, error));
     TRY(params_u64(given, "kernel", 1, UINT64_MAX, &self->kernel_rate, error));
-    TRY(read_rate(given, "link", &self->costs.link_rate, error));
-    TRY(read_rate(given, "disk", &self->costs.disk_rate, error));
-    self->costs.commit_seconds = isfinite(self->costs.disk_rate) ? COMMIT_SECONDS : 0;
-    return CAIRN_OK;
+    TRY(read_rate(given, "link", &self->model.link_rate, error));
+    TRY(read_rate(given, "disk", &self->model.disk_rate, error));
+    return read_sizes(self, error);
 }
 
-static double cpu_seconds(void) {
-    struct timespec used = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+/* One thread, with nothing to wait for. */
+static cairn_status run_alone(bench_suite *suite, const bench_workload *workload,
+                              bench_trial *trial, cairn_error *error) {
+    const simulation_model unhindered = {INFINITY, INFINITY, NULL};
+    rig_shape shape = {BENCH_SIMULATED, 1, 1, .model = &unhindered};
+    return bench_run_once(suite, workload, shape, 1, trial, error);
 }
 
-static cairn_status time_kernel(int stones, model_costs *costs, cairn_error *error) {
-    kalah_memory_table table = {0};
-    cairn_status status =
-        kalah_layout_init(&table.layout, &KALAH_DEFAULT_RULES, stones, KALAH_BAND_ROWS, error);
-    double started = cpu_seconds();
-    if (status == CAIRN_OK)
-        status = kalah_memory_table_compute(&table, 1, machine_has_avx2(), error);
-    double positions = (double)kalah_table_positions(KALAH_DEFAULT_RULES.pits, stones);
-    costs->position_seconds = (cpu_seconds() - started) / positions;
-    costs->position_bytes = (double)table.summary.bytes / positions;
-    kalah_memory_table_free(&table);
-    return status;
+/* Most positions of the sweep's usual table are in jobs of the full size. */
+static cairn_status price_tables(sweep *self, cairn_error *error) {
+    bench_suite sample = self->suite;
+    int pits = sample.rules.pits;
+    sample.stones = bench_default_stones(pits);
+    bench_trial trial = {.work = (double)self->kernel_rate, .seconds = 1};
+    if (!self->kernel_rate)
+        TRY(run_alone(&sample, &bench_table_workload, &trial, error));
+    int large = MAX(self->suite.stones, sample.stones);
+    self->tables.position_seconds = trial.seconds / trial.work;
+    self->tables.position_bytes =
+        (double)kalah_table_disk(pits, large) / (double)kalah_table_positions(pits, large);
+    return kalah_layout_init(&self->tables.layout, &sample.rules, self->suite.stones,
+                             KALAH_BAND_ROWS, error);
 }
 
-static cairn_status price_jobs(simulation *self, cairn_error *error) {
-    model_costs *costs = &self->costs;
-    if (self->kernel_rate)
-        costs->position_seconds = 1 / (double)self->kernel_rate;
-    else
-        TRY(time_kernel(MIN(self->stones, SAMPLE_STONES), costs, error));
-    int pits = KALAH_DEFAULT_RULES.pits, large = MAX(self->stones, SAMPLE_STONES);
-    if (self->kernel_rate || self->stones > SAMPLE_STONES)
-        costs->position_bytes =
-            (double)kalah_table_disk(pits, large) / (double)kalah_table_positions(pits, large);
-    return CAIRN_OK;
-}
-
-static void describe_rate(simulation *self, json_t *model, const char *name, double rate) {
+static void describe_rate(sweep *self, json_t *model, const char *name, double rate) {
     bool is_free = !isfinite(rate);
     buffer_printf(&self->report.caption, "; %s %s%s", name,
                   is_free ? "free" : units_size((uint64_t)rate).text, is_free ? "" : "/s");
     json_object_set_new(model, name, is_free ? json_null() : json_real(rate));
 }
 
-static cairn_status describe(simulation *self, cairn_error *error) {
-    const model_costs *costs = &self->costs;
-    json_t *model = json_pack("{sf sb sf sf}", "kernel", 1 / costs->position_seconds,
+static cairn_status describe(sweep *self, cairn_error *error) {
+    const stand_in *tables = &self->tables;
+    buffer *caption = &self->report.caption;
+    bool priced = self->prices_tables;
+    json_t *model = json_pack("{so sb so}", "kernel",
+                              priced ? json_real(1 / tables->position_seconds) : json_null(),
                               "kernel_measured", !self->kernel_rate, "position_bytes",
-                              costs->position_bytes, "commit_seconds", costs->commit_seconds);
-    buffer_printf(&self->report.caption,
-                  "SIMULATED, not measured: %s positions/s for each thread (%s)",
-                  units_rounded(1 / costs->position_seconds).text,
-                  self->kernel_rate ? "given" : "timed here");
-    describe_rate(self, model, "link", costs->link_rate);
-    describe_rate(self, model, "disk", costs->disk_rate);
-    buffer_printf(&self->report.caption, "\n");
+                              priced ? json_real(tables->position_bytes) : json_null());
+    buffer_printf(caption, "SIMULATED, not measured: ");
+    if (priced)
+        buffer_printf(caption, "the Kalah table at %s positions/s for each thread (%s)",
+                      units_rounded(1 / tables->position_seconds).text,
+                      self->kernel_rate ? "given" : "timed here");
+    else
+        buffer_printf(caption, "every job run and timed here");
+    describe_rate(self, model, "link", self->model.link_rate);
+    describe_rate(self, model, "disk", self->model.disk_rate);
+    buffer_printf(caption, "\n");
     return json_object_set_new(self->report.heading, "model", model) == 0 ? CAIRN_OK
                                                                           : OUT_OF_MEMORY(error);
 }
 
-/* Each of these is a time that no schedule could beat. The longest is the cap. */
-static const char *cap_of(const model_outcome *outcome, double link_seconds, double disk_rate,
-                          int threads) {
+/* The busiest part of the cluster. If even that is idle half the time, jobs wait for each other. */
+static const char *cap_of(const bench_trial *trial, int threads) {
+    const bench_cost *cost = &trial->cost;
     const struct {
         const char *name;
         double seconds;
-    } bounds[] = {{"computing", outcome->compute_seconds / threads},
-                  {"the critical path", outcome->path_seconds},
-                  {"the coordinator's link", link_seconds},
-                  {"the disk", outcome->bytes_received / disk_rate}};
-    size_t longest = 0;
-    for (size_t i = 1; i < COUNT_OF(bounds); i++)
-        longest = bounds[i].seconds > bounds[longest].seconds ? i : longest;
-    return bounds[longest].name;
+    } parts[] = {{"the critical path", trial->seconds / 2},
+                 {"computing", cost->computing / threads},
+                 {"the coordinator's link", cost->moving / threads},
+                 {"the scheduler", cost->scheduling},
+                 {"the disk", cost->writing}};
+    size_t busiest = 0;
+    for (size_t i = 1; i < COUNT_OF(parts); i++)
+        busiest = parts[i].seconds > parts[busiest].seconds ? i : busiest;
+    return parts[busiest].name;
 }
 
-static cairn_status add_row(simulation *self, const kalah_layout *layout, int workers,
-                            cairn_error *error) {
-    model_outcome outcome;
-    TRY(model_run(layout, &self->costs, workers, self->threads, self->call->stop, &outcome, error));
-    int threads = workers * self->threads;
-    double positions = (double)kalah_table_positions(layout->rules.pits, self->stones);
-    double link_seconds = MAX(outcome.bytes_sent, outcome.bytes_received) / self->costs.link_rate;
-    bench_row row = {.timing = {.bench = "kalah-table",
-                                .threads = threads,
-                                .work = positions,
-                                .unit = "positions",
-                                .seconds = {outcome.seconds},
-                                .runs = 1,
-                                .baseline = positions / outcome.compute_seconds},
+static cairn_status add_row(sweep *self, const bench_workload *workload, rig_shape shape,
+                            const bench_trial *alone, cairn_error *error) {
+    bench_trial trial = {0};
+    TRY(bench_run_once(&self->suite, workload, shape, 1, &trial, error));
+    double work = alone ? alone->work : trial.work;
+    bench_row row = {.timing = {workload->name, "", shape.threads, work, workload->unit,
+                                .seconds = {trial.seconds}, .runs = 1,
+                                .baseline = work / (alone ? alone : &trial)->cost.computing},
                      .site = BENCH_SIMULATED,
-                     .workers = workers,
-                     .cost = {.computing = outcome.compute_seconds,
-                              .moving = link_seconds * threads,
-                              .committing = outcome.commit_seconds,
-                              .bytes_sent = outcome.bytes_sent,
-                              .bytes_received = outcome.bytes_received,
-                              .memory = NAN,
-                              .jobs = (double)outcome.jobs},
-                     .extra_nodes = NAN,
-                     .path_seconds = outcome.path_seconds,
-                     .cap = cap_of(&outcome, link_seconds, self->costs.disk_rate, threads)};
-    snprintf(row.size.text, sizeof row.size.text, "%d stones", self->stones);
+                     .workers = shape.workers,
+                     .size = trial.size,
+                     .answer = trial.answer,
+                     .cost = trial.cost,
+                     .extra_nodes = workload->searches ? trial.work / work - 1 : NAN,
+                     .cap = cap_of(&trial, shape.threads)};
     return bench_report_add(&self->report, &row, error);
 }
 
-static cairn_status simulate_all(simulation *self, cairn_error *error) {
-    TRY(price_jobs(self, error));
-    TRY(describe(self, error));
-    kalah_layout layout;
-    cairn_status status =
-        kalah_layout_init(&layout, &KALAH_DEFAULT_RULES, self->stones, KALAH_BAND_ROWS, error);
-    for (int i = 0; status == CAIRN_OK && i < self->worker_counts; i++)
-        status = add_row(self, &layout, self->workers[i], error);
-    kalah_layout_free(&layout);
-    return status;
+static cairn_status trace_curve(sweep *self, const bench_workload *workload, cairn_error *error) {
+    simulation_model model = self->model;
+    bench_trial alone = {0};
+    if (workload == &bench_table_workload && self->prices_tables)
+        model.tables = &self->tables;
+    else
+        TRY(run_alone(&self->suite, workload, &alone, error));
+    for (int i = 0; i < self->worker_counts; i++) {
+        int workers = self->workers[i];
+        rig_shape shape = {BENCH_SIMULATED, workers, workers * self->threads, .model = &model};
+        TRY(add_row(self, workload, shape, model.tables ? NULL : &alone, error));
+    }
+    return CAIRN_OK;
 }
 
-cairn_status bench_simulate(const cli *call, cairn_error *error) {
-    simulation self = {.call = call,
-                       .threads = 1,
-                       .stones = DEFAULT_STONES,
-                       .costs = {.link_rate = DEFAULT_LINK, .disk_rate = DEFAULT_DISK}};
+static cairn_status simulate_all(sweep *self, cairn_error *error) {
+    if (self->prices_tables)
+        TRY(price_tables(self, error));
+    TRY(describe(self, error));
+    for (int i = 0; i < self->suite.workload_count; i++)
+        if (self->suite.workloads[i]->run_task)
+            TRY(trace_curve(self, self->suite.workloads[i], error));
+    return CAIRN_OK;
+}
+
+cairn_status bench_simulate(const cli *call, const char *workload, cairn_error *error) {
+    sweep self = {.threads = 1, .model = {DEFAULT_LINK, DEFAULT_DISK, NULL}};
+    TRY(bench_suite_read(call, workload, &self.suite, error));
     TRY(read_options(&self, error));
     cairn_status status = bench_report_open(call, &self.report, error);
     if (status == CAIRN_OK)
         status = simulate_all(&self, error);
+    kalah_layout_free(&self.tables.layout);
     return bench_report_close(&self.report, status, error);
 }

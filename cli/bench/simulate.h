@@ -1,12 +1,10 @@
-/* Simulating the build of a Kalah table on more workers than there are. */
+/* The sweep on more workers than there are: `cairn bench --simulate`. */
 #ifndef CLI_BENCH_SIMULATE_H
 #define CLI_BENCH_SIMULATE_H
 
 #include "cli/command.h"
 
-/* --simulate, and the rates that it takes. */
-extern const cli_option cli_simulate_options[];
-
-cairn_status bench_simulate(const cli *call, cairn_error *error);
+/* Simulates the workload of that name or, if it is NULL, all that workers do. */
+cairn_status bench_simulate(const cli *call, const char *workload, cairn_error *error);
 
 #endif

@@ -3,16 +3,15 @@
 #include <stdlib.h>
 
 #include "cli/bench/workload.h"
-#include "cli/peg_build.h"
+#include "cli/task.h"
 #include "core/kalah/search/messages.h"
 #include "core/kalah/table/manifest.h"
 #include "core/kalah/table/reference.h"
+#include "core/peg/table/request.h"
+#include "core/peg/table/summary.h"
 
 /* The plain solver checks the layers with this many positions in all. */
 #define REFERENCE_POSITIONS 1000000U
-enum {
-    SEARCH_TABLE_STONES = 18
-};
 
 cairn_status bench_check_digest(uint64_t *expected, uint64_t digest, const char *what,
                                 cairn_error *error) {
@@ -30,12 +29,12 @@ static bench_label digest_label(uint64_t digest) {
     return label;
 }
 
-/* Frees the spec. */
-static cairn_status run_spec(const cli *call, db *database, const char *plan, buffer *spec,
-                             task_outcome *outcome, cairn_error *error) {
-    cairn_status status =
-        spec->failed ? OUT_OF_MEMORY(error)
-                     : cli_run_task(call, database, plan, buffer_bytes(spec), outcome, error);
+/* Frees the spec. The caller frees the outcome's answer. */
+static cairn_status time_task(bench_rig *rig, const char *plan, buffer *spec, task_outcome *outcome,
+                              bench_trial *trial, cairn_error *error) {
+    cairn_status status = spec->failed ? OUT_OF_MEMORY(error)
+                                       : rig_time_task(rig, plan, buffer_bytes(spec), outcome,
+                                                       &trial->seconds, &trial->cost, error);
     buffer_free(spec);
     return status;
 }
@@ -51,7 +50,11 @@ cairn_status bench_build_table(const cli *call, db *database, const kalah_rules 
                                task_outcome *outcome, cairn_error *error) {
     buffer spec = {0};
     kalah_table_task(rules, stones, 0, &spec);
-    return run_spec(call, database, KALAH_TABLE_PLAN, &spec, outcome, error);
+    cairn_status status = spec.failed ? OUT_OF_MEMORY(error)
+                                      : cli_run_task(call, database, KALAH_TABLE_PLAN,
+                                                     buffer_bytes(&spec), outcome, error);
+    buffer_free(&spec);
+    return status;
 }
 
 static cairn_status check_layers(bench_suite *suite, const kalah_manifest *manifest, int stones,
@@ -84,7 +87,6 @@ cairn_status bench_check_table(bench_suite *suite, bytes answer, int stones, ben
     cairn_status status = check_layers(suite, manifest, stones, error);
     kalah_summary total = kalah_manifest_total(manifest);
     free(manifest);
-    snprintf(trial->size.text, sizeof trial->size.text, "%d stones", stones);
     trial->answer = digest_label(total.digest);
     if (status == CAIRN_OK && trial->cost.bytes_received < (double)total.bytes)
         return refuse_old_work("the Kalah table", error);
@@ -105,12 +107,13 @@ static cairn_status run_table(bench_suite *suite, bench_rig *rig, double share, 
                               cairn_error *error) {
     int stones = stones_for(suite, share);
     task_outcome outcome = {0};
-    rig_start_clock(rig);
-    cairn_status status =
-        bench_build_table(&rig->call, NULL, &suite->rules, stones, &outcome, error);
-    trial->seconds = rig_stop_clock(rig, &outcome, &trial->cost);
+    buffer spec = {0};
+    kalah_table_task(&suite->rules, stones, 0, &spec);
+    cairn_status status = time_task(rig, KALAH_TABLE_PLAN, &spec, &outcome, trial, error);
     trial->work = (double)kalah_table_positions(suite->rules.pits, stones);
-    if (status == CAIRN_OK)
+    snprintf(trial->size.text, sizeof trial->size.text, "%d stones", stones);
+    bool is_real = !rig->shape.model || !rig->shape.model->tables;
+    if (status == CAIRN_OK && is_real)
         status = bench_check_table(suite, buffer_bytes(&outcome.answer), stones, trial, error);
     buffer_free(&outcome.answer);
     return status;
@@ -145,37 +148,46 @@ static cairn_status run_search(bench_suite *suite, bench_rig *rig, double share,
     kalah_rules rules = KALAH_DEFAULT_RULES;
     rules.capture = KALAH_CAPTURE_EMPTY;
     kalah_game game = kalah_game_opening(&rules, suite->seeds);
-    int stones = MIN(MIN(suite->stones, SEARCH_TABLE_STONES), kalah_stones(game.position) / 2);
-    TRY(bench_build_table(&rig->call, NULL, &rules, stones, NULL, error));
+    TRY(bench_build_table(&rig->call, rig->database, &rules, suite->search_stones, NULL, error));
     buffer spec = {0};
     kalah_goal_write(&rules, &(kalah_goal){.position = game.position}, &spec);
     task_outcome outcome = {0};
-    rig_start_clock(rig);
-    cairn_status status = run_spec(&rig->call, NULL, KALAH_SEARCH_PLAN, &spec, &outcome, error);
-    /* A job's seconds are those of a whole worker. */
-    outcome.compute_seconds *= (double)rig->shape.threads / rig->shape.workers;
-    trial->seconds = rig_stop_clock(rig, &outcome, &trial->cost);
+    cairn_status status = time_task(rig, KALAH_SEARCH_PLAN, &spec, &outcome, trial, error);
+    if (rig->shape.site == BENCH_CLUSTER) /* a job's seconds are those of a whole worker */
+        trial->cost.computing *= (double)rig->shape.threads / rig->shape.workers;
     if (status == CAIRN_OK)
         status = check_solve(suite, &game, buffer_bytes(&outcome.answer), trial, error);
     buffer_free(&outcome.answer);
     return status;
 }
 
-static cairn_status run_peg(bench_suite *suite, bench_rig *rig, double share, bench_trial *trial,
-                            cairn_error *error) {
-    (void)share;
+static cairn_status check_peg(bench_suite *suite, const task_outcome *outcome, bench_trial *trial,
+                              cairn_error *error) {
+    peg_manifest manifest;
     peg_summary summary;
-    task_outcome outcome;
-    rig_start_clock(rig);
-    TRY(cli_peg_build(&rig->call, NULL, &suite->peg_table, &summary, &outcome, error));
-    trial->seconds = rig_stop_clock(rig, &outcome, &trial->cost);
-    if (outcome.jobs == 0)
+    if (!peg_manifest_unpack(buffer_bytes(&outcome->answer), &manifest))
+        return FAIL(error, CAIRN_DAMAGED, "the coordinator's answer is no peg table");
+    TRY(peg_summary_of(&manifest, &summary, error));
+    if (outcome->jobs == 0)
         return refuse_old_work("the peg table", error);
     trial->work = (double)summary.positions;
     snprintf(trial->size.text, sizeof trial->size.text, "%d holes",
              peg_count(suite->peg_table.problem.board.all));
     trial->answer = digest_label(summary.digest);
     return bench_check_digest(&suite->peg_digest, summary.digest, "the peg table", error);
+}
+
+static cairn_status run_peg(bench_suite *suite, bench_rig *rig, double share, bench_trial *trial,
+                            cairn_error *error) {
+    (void)share;
+    buffer spec = {0};
+    peg_table_task(&suite->peg_table, (peg_table_grain){0}, &spec);
+    task_outcome outcome = {0};
+    cairn_status status = time_task(rig, PEG_TABLE_PLAN, &spec, &outcome, trial, error);
+    if (status == CAIRN_OK)
+        status = check_peg(suite, &outcome, trial, error);
+    buffer_free(&outcome.answer);
+    return status;
 }
 
 const bench_workload bench_table_workload = {"kalah-table", "positions", .has_sizes = true,

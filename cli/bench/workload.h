@@ -6,11 +6,19 @@
 #include "core/kalah/table/request.h"
 #include "core/peg/table/id.h"
 
+enum {
+    BENCH_WORKLOADS = 4
+};
+
+typedef struct bench_workload bench_workload;
+
 /* The workloads' sizes, and what their first runs found. Digests are 0 until then. */
 typedef struct {
     const cli *call;
+    const bench_workload *workloads[BENCH_WORKLOADS]; /* those that were asked for */
+    int workload_count;
     kalah_rules rules;
-    int stones, seeds;
+    int stones, seeds, search_stones;
     uint64_t lookups;
     peg_table_id peg_table;
 
@@ -26,7 +34,7 @@ typedef struct {
     bench_label size, answer;
 } bench_trial;
 
-typedef struct {
+struct bench_workload {
     const char *name, *unit;
     bool has_sizes; /* it can do a `share` of its work, as weak scaling needs; else that is 1 */
     bool searches;  /* threads add to its work, and only what one thread needs is useful */
@@ -35,10 +43,21 @@ typedef struct {
                              cairn_error *error);
     cairn_status (*run_here)(bench_suite *suite, int threads, double share, bench_trial *trial,
                              cairn_error *error);
-} bench_workload;
+};
 
 extern const bench_workload bench_table_workload, bench_search_workload, bench_peg_workload,
     bench_lookup_workload;
+
+/* Reads the sizes, for the workload named `only` or, if that is NULL, for all. */
+cairn_status bench_suite_read(const cli *call, const char *only, bench_suite *suite,
+                              cairn_error *error);
+int bench_default_stones(int pits);
+/* Refuses a Kalah table that does not fit under $TMPDIR. */
+cairn_status bench_check_room(int pits, int stones, cairn_error *error);
+
+/* Runs a workload, on a rig of its own if it is a task. */
+cairn_status bench_run_once(bench_suite *suite, const bench_workload *workload, rig_shape shape,
+                            double share, bench_trial *trial, cairn_error *error);
 
 /* Builds a Kalah table as cli_run_task does. `outcome` may be NULL. */
 cairn_status bench_build_table(const cli *call, db *database, const kalah_rules *rules, int stones,

@@ -1,23 +1,8 @@
 /* cairn bench */
 #include "cli/bench.h"
 #include "cli/bench/scaling.h"
-#include "cli/bench/simulate.h"
-#include "core/base/array.h"
 
 static cairn_status run(const cli *call, cairn_error *error) {
-    static const char *const measuring[] = {"connect", "keep",  "fetch",  "repeats",
-                                            "seeds",   "board", "lookups"};
-    const params *given = &call->options;
-    if (params_get(given, "simulate")) {
-        for (size_t i = 0; i < COUNT_OF(measuring); i++)
-            if (params_get(given, measuring[i]))
-                return FAIL(error, CAIRN_BAD_INPUT, "--%s does not go with --simulate",
-                            measuring[i]);
-        return bench_simulate(call, error);
-    }
-    for (const cli_option *option = cli_simulate_options; option->name; option++)
-        if (params_get(given, option->name))
-            return FAIL(error, CAIRN_BAD_INPUT, "--%s needs --simulate", option->name);
     return bench_scaling(call, NULL, error);
 }
 
@@ -36,11 +21,11 @@ const cli_command bench_command = {
         "Times a Kalah table, a Kalah solve, a peg table and lookups on more and more threads and\n"
         "worker processes, and checks every answer. It takes about a minute, in databases under\n"
         "$TMPDIR. `cairn bench kalah-table`, `kalah-search`, `peg` and `lookup` time the parts of\n"
-        "one workload or, with --workers or --out, sweep it alone.\n\n"
+        "one workload or, with --workers, --out or --simulate, sweep it alone.\n\n"
         "  cairn bench --out report\n"
         "  cairn bench --threads 1,2,4 --workers 1,2,4 --csv\n"
         "  cairn bench --simulate --workers 1,8,64 --threads 16 --link 3G",
-    .options = {cli_bench_options, cli_scaling_options, sizes, cli_simulate_options},
+    .options = {cli_bench_options, cli_scaling_options, sizes},
     .stops_itself = true,
     .run = run,
 };

@@ -121,7 +121,8 @@ static cairn_status build_table(const cli *call, db *database, kalah_table **tab
 }
 
 static cairn_status run(const cli *call, cairn_error *error) {
-    if (bench_wants_scaling(call))
+    const params *given = &call->options;
+    if (bench_wants_scaling(call) || params_get(given, "seeds") || params_get(given, "stones"))
         return bench_scaling(call, "kalah-search", error);
     bench_sweep sweep;
     TRY(bench_read_sweep(call, &sweep, error));
@@ -137,6 +138,12 @@ static cairn_status run(const cli *call, cairn_error *error) {
     return status;
 }
 
+static const cli_option sizes[] = {
+    {"seeds", "N", "the opening that a sweep solves (default 4)"},
+    {"stones", "N", "the size of its table (default 18)"},
+    {0},
+};
+
 const cli_command bench_kalah_search_command = {
     .verb = "bench",
     .subject = "kalah-search",
@@ -144,7 +151,7 @@ const cli_command bench_kalah_search_command = {
     .details = "Builds a 20-stone table in a temporary database, and solves five positions of 36\n"
                "to 48 stones. The signature is the nodes that one thread needs. It is the same on\n"
                "every machine, so it changes only when the search does.\n",
-    .options = {cli_bench_options, cli_scaling_options},
+    .options = {cli_bench_options, cli_scaling_options, sizes},
     .stops_itself = true,
     .run = run,
 };

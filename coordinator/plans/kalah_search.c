@@ -4,7 +4,6 @@
 
 #include "coordinator/kalah_tree.h"
 #include "coordinator/plan.h"
-#include "core/base/machine.h"
 #include "core/kalah/search/messages.h"
 
 /* A job is split to feed an idle worker if it is forecast to be large, or has turned out so. */
@@ -62,7 +61,7 @@ static cairn_status advance(solve *plan, cairn_error *error) {
 }
 
 static cairn_status view_database(solve *plan, cairn_error *error) {
-    plan->viewed = machine_seconds();
+    plan->viewed = task_seconds(plan->host);
     return kalah_ledger_attach(plan->ledger, task_database(plan->host), error);
 }
 
@@ -98,7 +97,7 @@ static cairn_status split(solve *plan, kalah_node *leaf, cairn_error *error) {
 /* The oldest job that is worth sharing, or NULL. */
 static kalah_node *job_to_share(const solve *plan) {
     kalah_node *oldest = NULL;
-    double now = machine_seconds();
+    double now = task_seconds(plan->host);
     for (size_t i = 0; i < plan->tree.running.count; i++) {
         kalah_node *leaf = plan->tree.running.items[i];
         if ((leaf->forecast.cost >= WORTH_SHARING ||
@@ -142,7 +141,7 @@ static cairn_status next_job(void *state, plan_job *job, cairn_error *error) {
         return OUT_OF_MEMORY(error);
     *job = (plan_job){
         .id = ++plan->jobs, .runner = KALAH_SEARCH_PLAN, .spec = buffer_bytes(&plan->spec)};
-    return kalah_tree_start(&plan->tree, leaf, job->id, error);
+    return kalah_tree_start(&plan->tree, leaf, job->id, task_seconds(plan->host), error);
 }
 
 static cairn_status take_report(void *state, uint64_t id, bytes report, cairn_error *error) {
@@ -159,7 +158,7 @@ static cairn_status take_result(void *state, const plan_result *result, cairn_er
 
 static cairn_status tick(void *state, cairn_error *error) {
     solve *plan = state;
-    double now = machine_seconds();
+    double now = task_seconds(plan->host);
     if (now - plan->viewed >= VIEW_SECONDS)
         TRY(view_database(plan, error));
     for (size_t i = 0; i < plan->tree.running.count; i++) {

@@ -95,7 +95,7 @@ static cairn_status check_disk(const table_plan *self, cairn_error *error) {
     const kalah_layout *layout = &self->layout;
     const db *database = task_database(self->host);
     uint64_t positions = kalah_table_positions(layout->rules.pits, layout->stones);
-    if (self->positions_done >= positions)
+    if (self->positions_done >= positions || task_is_simulated(self->host))
         return CAIRN_OK;
     if (db_opened_as(database) == DB_READ)
         return FAIL(error, CAIRN_FAILED, "a table cannot be built in %s, which is read-only",

@@ -9,7 +9,6 @@
 /* How a job occupies a worker. */
 typedef enum {
     JOB_STREAMED, /* one thread, briefly: a few wait in the worker so that no thread idles */
-    JOB_SINGLE,   /* one thread, for long: given only to an idle thread */
     JOB_TEAM,     /* the whole worker: the runner opens its own OpenMP team */
 } job_shape;
 

@@ -2,7 +2,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "core/base/machine.h"
 #include "core/kalah/search/messages.h"
 #include "core/kalah/search/position_store.h"
 #include "core/kalah/search/weights.h"
@@ -72,7 +71,7 @@ static bool should_stop(void *context, uint64_t nodes) {
     search_runner *runner = context;
     if (job_cancelled(runner->work))
         return true;
-    double now = machine_seconds();
+    double now = job_seconds(runner->work);
     if (pthread_mutex_trylock(&runner->lock) != 0)
         return false;
     if (now - runner->reported >= REPORT_SECONDS && nodes > runner->counted_nodes) {
@@ -128,7 +127,7 @@ static cairn_status prepare(search_runner *runner, const kalah_search_job *spec,
         TRY(kalah_prover_new(&spec->rules, memory - memory / 8, &runner->prover, error));
     }
     kalah_prover_use_table(runner->prover, runner->table.table);
-    if (spec->share && !runner->store_tried) {
+    if (spec->share && runner->host.store && !runner->store_tried) {
         runner->store_tried = true;
         runner->store =
             kalah_position_store_open(runner->host.store, &spec->rules, STORE_POSITIONS);
