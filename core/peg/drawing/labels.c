@@ -17,12 +17,12 @@ static bool is_letter(peg_mark mark) {
     return peg_mark_fold(mark) >= 'a' && peg_mark_fold(mark) <= 'z';
 }
 
-static bool touches_next(const peg_row *row, int at) {
+static bool touches_next(const peg_sketch_row *row, int at) {
     return at >= 0 && at + 1 < row->count && row->cells[at + 1].x == row->cells[at].x + 1;
 }
 
 /* A letter or a number of one or two digits. */
-static label label_at(const peg_row *row, int at) {
+static label label_at(const peg_sketch_row *row, int at) {
     if (at < 0 || at >= row->count)
         return (label){0};
     peg_mark mark = row->cells[at].mark;
@@ -33,11 +33,11 @@ static label label_at(const peg_row *row, int at) {
     return (label){(int)(mark - '0'), is_digit(mark)};
 }
 
-static label left_label(const peg_row *row) {
+static label left_label(const peg_sketch_row *row) {
     return label_at(row, 0);
 }
 
-static label right_label(const peg_row *row) {
+static label right_label(const peg_sketch_row *row) {
     label two_digits = label_at(row, row->count - 2);
     return two_digits.length == 2 ? two_digits : label_at(row, row->count - 1);
 }
@@ -46,7 +46,7 @@ static bool is_first_label(int value) {
     return value == 0 || value == 1 || value == LETTER;
 }
 
-bool peg_row_is_column_labels(const peg_row *row) {
+bool peg_row_is_column_labels(const peg_sketch_row *row) {
     int labels = 0, next = 0;
     for (int at = 0; at < row->count; at++) {
         if (row->cells[at].mark == PEG_MARK_BLANK)
@@ -65,7 +65,7 @@ bool peg_row_is_column_labels(const peg_row *row) {
     return next > 2; /* "0 1" and "1" may be cells */
 }
 
-int peg_row_strange_marks(const peg_row *row, peg_mark peg) {
+int peg_row_strange_marks(const peg_sketch_row *row, peg_mark peg) {
     int first = left_label(row).length, end = row->count - right_label(row).length;
     if (touches_next(row, first - 1) && is_letter(row->cells[0].mark))
         first = 0;
@@ -84,8 +84,8 @@ int peg_row_strange_marks(const peg_row *row, peg_mark peg) {
 }
 
 /* Whether the labels count up from the first row or from the last. */
-static bool are_labelled(const peg_row *rows, int count, bool expected,
-                         label (*read)(const peg_row *)) {
+static bool are_labelled(const peg_sketch_row *rows, int count, bool expected,
+                         label (*read)(const peg_sketch_row *)) {
     int first = read(&rows[0]).value, last = read(&rows[count - 1]).value;
     if (!is_first_label(MIN(first, last)) || (MAX(first, last) < 2 && !expected))
         return false;
@@ -99,8 +99,8 @@ static bool are_labelled(const peg_row *rows, int count, bool expected,
 }
 
 /* Whether every row's label is followed by a full stop and a space, as in "1. x x x". */
-static bool labels_have_stops(const peg_row *rows, int count) {
-    for (const peg_row *row = rows; row < rows + count; row++) {
+static bool labels_have_stops(const peg_sketch_row *rows, int count) {
+    for (const peg_sketch_row *row = rows; row < rows + count; row++) {
         int after = left_label(row).length;
         if (!touches_next(row, after - 1) || row->cells[after].mark != '.' ||
             touches_next(row, after) || after + 1 == row->count)
@@ -109,16 +109,16 @@ static bool labels_have_stops(const peg_row *rows, int count) {
     return true;
 }
 
-void peg_rows_remove_labels(peg_row *rows, int count, bool expected) {
+void peg_rows_remove_labels(peg_sketch_row *rows, int count, bool expected) {
     if (are_labelled(rows, count, expected, left_label)) {
         bool stops = labels_have_stops(rows, count);
-        for (peg_row *row = rows; row < rows + count; row++) {
+        for (peg_sketch_row *row = rows; row < rows + count; row++) {
             int length = left_label(row).length + stops;
             row->cells += length;
             row->count -= length;
         }
     }
     if (are_labelled(rows, count, false, right_label))
-        for (peg_row *row = rows; row < rows + count; row++)
+        for (peg_sketch_row *row = rows; row < rows + count; row++)
             row->count -= right_label(row).length;
 }

@@ -44,7 +44,7 @@ static cairn_status take_row(match *found, int row, const peg_cell *cells, paddi
 }
 
 /* All the rows run together. */
-static cairn_status match_line(match *found, const peg_row *line, cairn_error *error) {
+static cairn_status match_line(match *found, const peg_sketch_row *line, cairn_error *error) {
     const peg_board *board = found->board;
     for (padding pad = PAD_NONE; pad < PAD_KINDS; pad++) {
         int length = 0;
@@ -64,7 +64,7 @@ static cairn_status match_line(match *found, const peg_row *line, cairn_error *e
 }
 
 /* The padding that most rows have, so that the error names the row that is out of step. */
-static padding usual_padding(const peg_board *board, const peg_row *rows) {
+static padding usual_padding(const peg_board *board, const peg_sketch_row *rows) {
     int votes[PAD_KINDS] = {0};
     padding best = PAD_NONE;
     for (padding pad = PAD_NONE; pad < PAD_KINDS; pad++) {
@@ -75,7 +75,7 @@ static padding usual_padding(const peg_board *board, const peg_row *rows) {
     return best;
 }
 
-static cairn_status match_rows(match *found, const peg_row *rows, cairn_error *error) {
+static cairn_status match_rows(match *found, const peg_sketch_row *rows, cairn_error *error) {
     const peg_board *board = found->board;
     padding usual = usual_padding(board, rows);
     for (int row = 0; row < board->rows; row++) {
@@ -94,7 +94,7 @@ static cairn_status match_rows(match *found, const peg_row *rows, cairn_error *e
     return CAIRN_OK;
 }
 
-static int count_others(const peg_row *row, peg_mark mark) {
+static int count_others(const peg_sketch_row *row, peg_mark mark) {
     int others = 0;
     for (int at = 0; at < row->count; at++)
         others += row->cells[at].mark != mark;
@@ -102,12 +102,12 @@ static int count_others(const peg_row *row, peg_mark mark) {
 }
 
 /* A triangular board may be centred in a field of some mark, which then also parts its cells. */
-static void remove_field(const peg_board *board, peg_row *rows) {
+static void remove_field(const peg_board *board, peg_sketch_row *rows) {
     peg_mark field = rows[0].cells[0].mark;
     for (int i = 0; i < board->rows; i++)
         if (count_others(&rows[i], field) != row_length(board, i, PAD_NONE))
             return;
-    for (peg_row *row = rows; row < rows + board->rows; row++) {
+    for (peg_sketch_row *row = rows; row < rows + board->rows; row++) {
         int kept = 0;
         for (int at = 0; at < row->count; at++)
             if (row->cells[at].mark != field)

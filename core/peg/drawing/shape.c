@@ -35,7 +35,7 @@ static cairn_status find_grid(const peg_sketch *sketch, peg_lattice lattice, con
                               grid *layout, cairn_error *error) {
     int pitch = 0;
     for (size_t i = 0; i < sketch->rows.count; i++) {
-        const peg_row *row = &sketch->rows.items[i];
+        const peg_sketch_row *row = &sketch->rows.items[i];
         for (int at = 1; at < row->count; at++)
             pitch = common_divisor(pitch, row->cells[at].x - row->cells[0].x);
     }
@@ -87,7 +87,7 @@ cairn_status peg_sketch_shape(const peg_sketch *sketch, peg_lattice lattice, con
 
 /* An empty line is a row off the board or mere spacing: only even spacing tells which. */
 static cairn_status check_spacing(const peg_sketch *sketch, cairn_error *error) {
-    const peg_row *rows = sketch->rows.items;
+    const peg_sketch_row *rows = sketch->rows.items;
     for (size_t row = 2; row < sketch->rows.count; row++)
         if ((rows[row].blanks_above > 0) != (rows[1].blanks_above > 0))
             return FAIL(error, CAIRN_BAD_INPUT,
@@ -103,7 +103,7 @@ static cairn_status read_board(const peg_sketch *sketch, peg_lattice lattice,
     peg_mark marks[PEG_MAX_HOLES];
     int holes = 0;
     for (size_t i = 0; i < sketch->rows.count; i++) {
-        const peg_row *row = &sketch->rows.items[i];
+        const peg_sketch_row *row = &sketch->rows.items[i];
         for (const peg_cell *cell = row->cells; cell < row->cells + row->count; cell++) {
             if (!choice.peg && !peg_mark_is_usual(cell->mark))
                 return FAIL(error, CAIRN_BAD_INPUT,

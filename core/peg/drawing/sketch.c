@@ -15,7 +15,8 @@ typedef struct {
     int marks;
 } frame;
 
-static void pass_frame(peg_sketch *sketch, peg_row *row, frame *inside, peg_mark mark, int x) {
+static void pass_frame(peg_sketch *sketch, peg_sketch_row *row, frame *inside, peg_mark mark,
+                       int x) {
     int width = x - inside->left - 1;
     if (inside->left >= 0 && peg_mark_closes_cell(mark)) {
         if (inside->marks == 1)
@@ -28,7 +29,7 @@ static void pass_frame(peg_sketch *sketch, peg_row *row, frame *inside, peg_mark
 
 /* Collects the cells up to one of the characters `ends`, and returns where it stopped. Commas and
  * semicolons move to the next tab stop, so that a spreadsheet's empty fields keep their places. */
-static const char *read_row(peg_sketch *sketch, peg_row *row, const char *ends) {
+static const char *read_row(peg_sketch *sketch, peg_sketch_row *row, const char *ends) {
     const char *text = row->text;
     frame inside = {.left = -1};
     for (int x = 0; !strchr(ends, *text); x++) {
@@ -51,7 +52,7 @@ static const char *read_row(peg_sketch *sketch, peg_row *row, const char *ends) 
 /* Splits `text` into rows at line ends or, with `at_slashes`, splits its first line at those. */
 static cairn_status read_rows(peg_sketch *sketch, const char *text, bool at_slashes,
                               cairn_error *error) {
-    peg_row row = {.cells = sketch->cells};
+    peg_sketch_row row = {.cells = sketch->cells};
     sketch->rows.count = 0;
     for (;;) {
         const char *start = row.text = text;
@@ -59,7 +60,7 @@ static cairn_status read_rows(peg_sketch *sketch, const char *text, bool at_slas
         if (row.count > 0 && !ARRAY_PUSH(&sketch->rows, row))
             return OUT_OF_MEMORY(error);
         if (row.count > 0)
-            row = (peg_row){.cells = row.cells + row.count};
+            row = (peg_sketch_row){.cells = row.cells + row.count};
         else if (start + strspn(start, " \t") == text)
             row.blanks_above++;
         if (*text == '\0' || (at_slashes && *text != '/'))
@@ -70,11 +71,11 @@ static cairn_status read_rows(peg_sketch *sketch, const char *text, bool at_slas
 }
 
 static void remove_row(peg_sketch *sketch, size_t index) {
-    peg_row *row = &sketch->rows.items[index];
+    peg_sketch_row *row = &sketch->rows.items[index];
     memmove(row, row + 1, (--sketch->rows.count - index) * sizeof *row);
 }
 
-static void remove_rows(peg_sketch *sketch, bool (*unwanted)(const peg_row *)) {
+static void remove_rows(peg_sketch *sketch, bool (*unwanted)(const peg_sketch_row *)) {
     size_t kept = 0;
     for (size_t i = 0; i < sketch->rows.count; i++)
         if (!unwanted(&sketch->rows.items[i]))
@@ -84,7 +85,7 @@ static void remove_rows(peg_sketch *sketch, bool (*unwanted)(const peg_row *)) {
 
 /* Removes such lines from the top and the bottom until only `keep` are left. */
 static void trim(peg_sketch *sketch, size_t keep,
-                 bool (*unwanted)(const peg_sketch *, const peg_row *)) {
+                 bool (*unwanted)(const peg_sketch *, const peg_sketch_row *)) {
     while (sketch->rows.count > keep && unwanted(sketch, &sketch->rows.items[0]))
         remove_row(sketch, 0);
     while (sketch->rows.count > keep &&
@@ -92,14 +93,14 @@ static void trim(peg_sketch *sketch, size_t keep,
         sketch->rows.count--;
 }
 
-static bool only_has(const peg_row *row, const char *marks) {
+static bool only_has(const peg_sketch_row *row, const char *marks) {
     for (int i = 0; i < row->count; i++)
         if (row->cells[i].mark > 0x7f || !strchr(marks, (int)row->cells[i].mark))
             return false;
     return true;
 }
 
-static bool is_tight(const peg_row *row) {
+static bool is_tight(const peg_sketch_row *row) {
     for (int i = 1; i < row->count; i++)
         if (row->cells[i].x == row->cells[i - 1].x + 1)
             return true;
@@ -107,20 +108,20 @@ static bool is_tight(const peg_row *row) {
 }
 
 /* "+---+" or "=====". */
-static bool is_rule(const peg_row *row) {
+static bool is_rule(const peg_sketch_row *row) {
     return only_has(row, "+=~-_ ") && !only_has(row, "-_ ");
 }
 
 /* "-----", which is a rule unless it is a row of holes. */
-static bool is_dashes(const peg_row *row) {
+static bool is_dashes(const peg_sketch_row *row) {
     return is_tight(row) && (only_has(row, "- ") || only_has(row, "_ "));
 }
 
-static bool is_title(const peg_sketch *sketch, const peg_row *row) {
+static bool is_title(const peg_sketch *sketch, const peg_sketch_row *row) {
     return !peg_row_is_column_labels(row) && peg_row_strange_marks(row, sketch->peg) > 1;
 }
 
-static bool bears(const peg_row *row, peg_mark mark) {
+static bool bears(const peg_sketch_row *row, peg_mark mark) {
     for (int i = 0; i < row->count; i++)
         if (row->cells[i].mark == mark)
             return true;
@@ -128,8 +129,8 @@ static bool bears(const peg_row *row, peg_mark mark) {
 }
 
 /* Dashes, or a line with a strange mark that no other line has: a short title such as "Top". */
-static bool may_be_no_row(const peg_sketch *sketch, const peg_row *row) {
-    const peg_row *first = sketch->rows.items, *last = first + sketch->rows.count - 1;
+static bool may_be_no_row(const peg_sketch *sketch, const peg_sketch_row *row) {
+    const peg_sketch_row *first = sketch->rows.items, *last = first + sketch->rows.count - 1;
     if (peg_row_strange_marks(row, sketch->peg) == 0)
         return is_dashes(row) && (row == last || is_dashes(last) || row->count != first[1].count);
     for (int i = 0; i < row->count; i++)
@@ -142,7 +143,7 @@ static bool may_be_no_row(const peg_sketch *sketch, const peg_row *row) {
 /* Between cells that are spaced out, an unbroken run of dashes can only be a rule. */
 static void remove_dashed_rules(peg_sketch *sketch) {
     for (size_t i = 0; i < sketch->rows.count; i++) {
-        peg_row cells = sketch->rows.items[i];
+        peg_sketch_row cells = sketch->rows.items[i];
         int label = MIN(cells.count / 2, 2) * (cells.cells[0].mark - '0' < 10);
         cells.cells += label;
         cells.count -= label;
@@ -154,7 +155,7 @@ static void remove_dashed_rules(peg_sketch *sketch) {
 
 /* A border of one mark, such as '#', all round the board. */
 static void remove_border(peg_sketch *sketch) {
-    peg_row *rows = sketch->rows.items;
+    peg_sketch_row *rows = sketch->rows.items;
     size_t count = sketch->rows.count;
     if (sketch->wanted_rows == 0 || count != (size_t)sketch->wanted_rows + 2)
         return;

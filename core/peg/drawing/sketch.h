@@ -19,7 +19,7 @@ typedef struct {
     int count;
     int blanks_above; /* empty lines */
     const char *text; /* where it starts in the drawing */
-} peg_row;
+} peg_sketch_row;
 
 /* Starts zeroed, but for what is marked as given. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     int blank_width; /* given: an empty framed cell of up to this width is PEG_MARK_BLANK */
     peg_mark peg;    /* given: the user's mark for a peg, or 0 */
 
-    ARRAY(peg_row) rows;
+    ARRAY(peg_sketch_row) rows;
     int framed_width; /* of the widest framed cell that holds one mark */
     peg_cell *cells;
 } peg_sketch;

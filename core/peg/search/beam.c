@@ -15,7 +15,7 @@ typedef struct {
     peg_guess guess;
     peg_regions regions;
 
-    peg_level next;
+    peg_beam_level next;
     int depth; /* of the last level that is kept */
     struct {
         peg_node *nodes;

@@ -8,10 +8,10 @@ enum {
     FIRST_CAPACITY = 1024
 };
 
-bool peg_level_reserve(peg_level *level, size_t more, uint64_t most_bytes) {
+bool peg_level_reserve(peg_beam_level *level, size_t more, uint64_t most_bytes) {
     if (3 * (level->count + more) <= 2 * level->capacity)
         return true;
-    peg_level larger = {.capacity = level->capacity ? level->capacity : FIRST_CAPACITY};
+    peg_beam_level larger = {.capacity = level->capacity ? level->capacity : FIRST_CAPACITY};
     while (3 * (level->count + more) > 2 * larger.capacity)
         larger.capacity *= 2;
     if ((level->capacity + larger.capacity) * sizeof(peg_node) > most_bytes)
@@ -27,12 +27,12 @@ bool peg_level_reserve(peg_level *level, size_t more, uint64_t most_bytes) {
     return true;
 }
 
-void peg_level_free(peg_level *level) {
+void peg_level_free(peg_beam_level *level) {
     peg_pages_free(level->slots, level->capacity * sizeof(peg_node));
-    *level = (peg_level){0};
+    *level = (peg_beam_level){0};
 }
 
-void peg_level_pack(peg_level *level) {
+void peg_level_pack(peg_beam_level *level) {
     for (size_t from = 0, to = 0; to < level->count; from++) {
         peg_node node = level->slots[from];
         level->slots[from].key = 0;
@@ -41,7 +41,7 @@ void peg_level_pack(peg_level *level) {
     }
 }
 
-void peg_level_clear(peg_level *level) {
+void peg_level_clear(peg_beam_level *level) {
     if (level->count > 0)
         memset(level->slots, 0, level->count * sizeof(peg_node));
     level->count = 0;

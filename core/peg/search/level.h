@@ -19,18 +19,18 @@ typedef struct {
 typedef struct {
     peg_node *slots;
     size_t capacity, count;
-} peg_level;
+} peg_beam_level;
 
 /* Makes room for `more` nodes. False if that takes over `most_bytes`, or memory runs out. */
-bool peg_level_reserve(peg_level *level, size_t more, uint64_t most_bytes);
-void peg_level_free(peg_level *level);
+bool peg_level_reserve(peg_beam_level *level, size_t more, uint64_t most_bytes);
+void peg_level_free(peg_beam_level *level);
 
-static inline size_t peg_level_home(const peg_level *level, uint64_t key) {
+static inline size_t peg_level_home(const peg_beam_level *level, uint64_t key) {
     return mix64(key) & (level->capacity - 1);
 }
 
 /* Keeps the fewest moves for each key, and all the landings that go with those. */
-static inline void peg_level_add(peg_level *level, peg_node node) {
+static inline void peg_level_add(peg_beam_level *level, peg_node node) {
     size_t at = peg_level_home(level, node.key);
     while (level->slots[at].key != node.key && level->slots[at].key != 0)
         at = (at + 1) & (level->capacity - 1);
@@ -43,8 +43,8 @@ static inline void peg_level_add(peg_level *level, peg_node node) {
 }
 
 /* Moves the nodes to the front of the slots. It is then no table until it is cleared. */
-void peg_level_pack(peg_level *level);
-void peg_level_clear(peg_level *level);
+void peg_level_pack(peg_beam_level *level);
+void peg_level_clear(peg_beam_level *level);
 
 /* Moves the `wanted` nodes of lowest cost to the front. */
 void peg_nodes_select(peg_node *nodes, size_t count, size_t wanted);
