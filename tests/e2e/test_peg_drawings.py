@@ -40,6 +40,11 @@ FORMS = {
     "stars and dashes": draw("*", "-", " "),
     "spaced dashes": draw("*", "-", " ", " "),
     "digits": draw("1", "0", "2", ", ", "[", "],"),
+    "C array": ["int board[7][7] = {", *draw("1", "0", "-1", ", ", "  {{", "}},"), "};"],
+    "aligned numbers": draw(" 1", " 0", "-1", " "),
+    "nested lists": ["[" + ",".join(draw("1", "0", "-1", ",", "[", "]")) + "]"],
+    "border of -1": ["-1 " * 9] + draw("1", "0", "-1", " ", "-1 ", " -1") + ["-1 " * 9],
+    "ones and dashes": draw("1", "-", " "),
     "letters": draw("P", "H", "N", " "),
     "lower case": draw("p", "h", " "),
     "circles": draw("●", "○", "\u00a0", " "),
@@ -104,6 +109,11 @@ def test_triangles_may_lean_or_be_centred(cairn, text):
     assert answer["position"] == "./xx/x.x/xxxx/xxxxx"
 
 
+def test_a_dash_and_a_one_are_two_cells_where_other_marks_touch(cairn):
+    answer = cairn.json("solve", "peg", "--board", "triangle", "1/-1/111/1111/11111")
+    assert answer["position"] == "x/.x/xxx/xxxx/xxxxx"
+
+
 MIRRORED = "   xxx\n   xxx\n   xxx\nxxxxxxxx\nxxxx.xxx\nxxxxxxxx\n   xxx\n   xxx"
 
 
@@ -116,6 +126,7 @@ MIRRORED = "   xxx\n   xxx\n   xxx\nxxxxxxxx\nxxxx.xxx\nxxxxxxxx\n   xxx\n   xxx
         (["/".join(ROWS[:6])], "has 6 rows"),
         ([POSITION.replace("__x..__", "_xx..__")], "'x' at b2, which is off the english board"),
         ([POSITION.replace("xxx.xxx", "xxx?xxx")], "'?'"),
+        (["--", "/".join(draw("1", "0", "-1", ",")).replace("0", "-1", 1)], "'1', '-1' and '0'"),
         (["xxx/xxxxx/xxxxxxx/xxx.xxx/xxxxxxx/xxxxx/xxx"], "fits the french board"),
         (["..xxx../.xxxxx./xxxxxxx/xxx.xxx/xxxxxxx/.xxxxx./..xxx.."], "fits the french board"),
         (["o/oo/o.o/oooo/ooooo"], "fits the triangle5 board"),
@@ -155,6 +166,7 @@ def test_bad_input_names_its_cause(cairn, words, cause):
         ("square", "  a b c d\n1   x x\n2 x x . x\n3   x x x", "_xx_/xx.x/_xxx"),
         ("square", ",x,x,\nx,x,.,x\n,x,x,x\n", "_xx_/xx.x/_xxx"),
         ("square", "_xx_ / xx.x / _xxx", "_xx_/xx.x/_xxx"),
+        ("square", "-1 1 1 -1\n1 1 0 1\n-1 1 1 1\n", "_xx_/xx.x/_xxx"),
         ("triangular", "xx\nx.x\n_xx", "xx/x.x/_xx"),
         ("triangular", " x x\nx . x\n x x", "xx/x.x/_xx"),
     ],

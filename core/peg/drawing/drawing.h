@@ -13,7 +13,7 @@ cairn_status peg_read_position(const peg_board *board, const char *text, peg_mar
 cairn_status peg_read_board(const char *text, peg_lattice lattice, peg_mark_choice choice,
                             peg_board *board, uint64_t *position, cairn_error *error);
 
-/* The shape that a sketch's marks make, leaving out `_`. */
+/* The shape that a sketch's marks make, leaving out those that are off it. */
 cairn_status peg_sketch_shape(const peg_sketch *sketch, peg_lattice lattice, const char *prefix,
                               peg_shape *shape, cairn_error *error);
 

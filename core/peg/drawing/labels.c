@@ -17,10 +17,6 @@ static bool is_letter(peg_mark mark) {
     return peg_mark_fold(mark) >= 'a' && peg_mark_fold(mark) <= 'z';
 }
 
-static bool touches_next(const peg_sketch_row *row, int at) {
-    return at >= 0 && at + 1 < row->count && row->cells[at + 1].x == row->cells[at].x + 1;
-}
-
 /* A letter or a number of one or two digits. */
 static label label_at(const peg_sketch_row *row, int at) {
     if (at < 0 || at >= row->count)
@@ -28,7 +24,7 @@ static label label_at(const peg_sketch_row *row, int at) {
     peg_mark mark = row->cells[at].mark;
     if (is_letter(mark))
         return (label){LETTER + (int)peg_mark_fold(mark) - 'a', 1};
-    if (is_digit(mark) && touches_next(row, at) && is_digit(row->cells[at + 1].mark))
+    if (is_digit(mark) && peg_row_touches_next(row, at) && is_digit(row->cells[at + 1].mark))
         return (label){10 * (int)(mark - '0') + (int)(row->cells[at + 1].mark - '0'), 2};
     return (label){(int)(mark - '0'), is_digit(mark)};
 }
@@ -67,9 +63,9 @@ bool peg_row_is_column_labels(const peg_sketch_row *row) {
 
 int peg_row_strange_marks(const peg_sketch_row *row, peg_mark peg) {
     int first = left_label(row).length, end = row->count - right_label(row).length;
-    if (touches_next(row, first - 1) && is_letter(row->cells[0].mark))
+    if (peg_row_touches_next(row, first - 1) && is_letter(row->cells[0].mark))
         first = 0;
-    if (touches_next(row, end - 1) && is_letter(row->cells[end].mark))
+    if (peg_row_touches_next(row, end - 1) && is_letter(row->cells[end].mark))
         end = row->count;
     peg_mark strange = 0;
     for (int at = first; at < end; at++) {
@@ -102,8 +98,8 @@ static bool are_labelled(const peg_sketch_row *rows, int count, bool expected,
 static bool labels_have_stops(const peg_sketch_row *rows, int count) {
     for (const peg_sketch_row *row = rows; row < rows + count; row++) {
         int after = left_label(row).length;
-        if (!touches_next(row, after - 1) || row->cells[after].mark != '.' ||
-            touches_next(row, after) || after + 1 == row->count)
+        if (!peg_row_touches_next(row, after - 1) || row->cells[after].mark != '.' ||
+            peg_row_touches_next(row, after) || after + 1 == row->count)
             return false;
     }
     return true;

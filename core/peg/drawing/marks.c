@@ -32,6 +32,8 @@ peg_mark peg_mark_next(const char **text) {
 peg_mark_text peg_mark_quote(peg_mark mark) {
     if (mark == PEG_MARK_BLANK)
         return (peg_mark_text){"a blank"};
+    if (mark == PEG_MARK_MINUS_ONE)
+        return (peg_mark_text){"'-1'"};
     int length = 1 + (mark >= 0x80) + (mark >= 0x800) + (mark >= 0x10000);
     peg_mark_text quoted = {"'"};
     for (int i = length; i > 1; i--, mark >>= 6)

@@ -12,7 +12,8 @@ typedef uint32_t peg_mark;
 
 enum {
     PEG_MARK_BLANK = ' ', /* a framed cell with nothing in it */
-    PEG_MARK_INVALID = 0xfffd
+    PEG_MARK_INVALID = 0xfffd,
+    PEG_MARK_MINUS_ONE = 0x200000 /* -1 in an array of numbers; past all that UTF-8 can hold */
 };
 
 /* Reads one UTF-8 character, or one byte that is none, and moves past it. */
@@ -25,6 +26,11 @@ peg_mark_text peg_mark_quote(peg_mark mark);
 
 static inline peg_mark peg_mark_fold(peg_mark mark) {
     return mark >= 'A' && mark <= 'Z' ? mark - 'A' + 'a' : mark;
+}
+
+/* Whether it is off a board that is not known beforehand. */
+static inline bool peg_mark_is_off(peg_mark mark) {
+    return mark == '_' || mark == PEG_MARK_MINUS_ONE;
 }
 
 bool peg_mark_is_space(peg_mark mark);

@@ -61,7 +61,7 @@ cairn_status peg_sketch_shape(const peg_sketch *sketch, peg_lattice lattice, con
     int left = INT_MAX, holes = 0;
     for (size_t row = 0; row < sketch->rows.count; row++) {
         for (int at = 0; at < sketch->rows.items[row].count; at++) {
-            if (sketch->rows.items[row].cells[at].mark != '_') {
+            if (!peg_mark_is_off(sketch->rows.items[row].cells[at].mark)) {
                 left = MIN(left, straightened(sketch, layout, row, at));
                 holes++;
             }
@@ -73,7 +73,7 @@ cairn_status peg_sketch_shape(const peg_sketch *sketch, peg_lattice lattice, con
     *shape = (peg_shape){.lattice = lattice};
     for (size_t row = 0; row < sketch->rows.count; row++) {
         for (int at = 0; at < sketch->rows.items[row].count; at++) {
-            if (sketch->rows.items[row].cells[at].mark == '_')
+            if (peg_mark_is_off(sketch->rows.items[row].cells[at].mark))
                 continue;
             int column = (straightened(sketch, layout, row, at) - left) / layout.pitch;
             if (column >= PEG_MAX_SIDE || row >= PEG_MAX_SIDE)
@@ -105,12 +105,14 @@ static cairn_status read_board(const peg_sketch *sketch, peg_lattice lattice,
     for (size_t i = 0; i < sketch->rows.count; i++) {
         const peg_sketch_row *row = &sketch->rows.items[i];
         for (const peg_cell *cell = row->cells; cell < row->cells + row->count; cell++) {
+            if (peg_mark_is_off(cell->mark))
+                continue;
             if (!choice.peg && !peg_mark_is_usual(cell->mark))
                 return FAIL(error, CAIRN_BAD_INPUT,
                             "row %zu of the board has %s; x is a peg, . is a hole, and only _ or "
                             "a blank is off the board",
                             i + 1, peg_mark_quote(cell->mark).text);
-            if (cell->mark != '_' && holes < PEG_MAX_HOLES)
+            if (holes < PEG_MAX_HOLES)
                 marks[holes++] = cell->mark;
         }
     }

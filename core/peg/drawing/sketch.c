@@ -101,8 +101,8 @@ static bool only_has(const peg_sketch_row *row, const char *marks) {
 }
 
 static bool is_tight(const peg_sketch_row *row) {
-    for (int i = 1; i < row->count; i++)
-        if (row->cells[i].x == row->cells[i - 1].x + 1)
+    for (int i = 0; i < row->count; i++)
+        if (peg_row_touches_next(row, i))
             return true;
     return false;
 }
@@ -151,6 +151,36 @@ static void remove_dashed_rules(peg_sketch *sketch) {
             return;
     }
     remove_rows(sketch, is_dashes);
+}
+
+static bool is_minus_one(const peg_sketch_row *row, int at) {
+    return peg_row_touches_next(row, at) && row->cells[at].mark == '-' &&
+           row->cells[at + 1].mark == '1';
+}
+
+/* Whether there is a -1 and no other marks touch. Otherwise "-1" is a hole and a peg. */
+static bool has_minus_ones(const peg_sketch *sketch) {
+    bool found = false;
+    for (size_t i = 0; i < sketch->rows.count; i++) {
+        const peg_sketch_row *row = &sketch->rows.items[i];
+        for (int at = 0; at < row->count; at++) {
+            if (peg_row_touches_next(row, at) && !is_minus_one(row, at))
+                return false;
+            found |= is_minus_one(row, at);
+        }
+    }
+    return found;
+}
+
+/* Makes each -1 one cell. An array leaves no cell out, so they are then spaced evenly. */
+static void join_minus_ones(peg_sketch_row *row) {
+    int kept = 0;
+    for (int at = 0; at < row->count; at++, kept++) {
+        peg_mark mark = is_minus_one(row, at) ? PEG_MARK_MINUS_ONE : row->cells[at].mark;
+        at += mark == PEG_MARK_MINUS_ONE;
+        row->cells[kept] = (peg_cell){mark, 2 * kept};
+    }
+    row->count = kept;
 }
 
 /* A border of one mark, such as '#', all round the board. */
@@ -204,6 +234,9 @@ cairn_status peg_sketch_read(const char *text, peg_sketch *sketch, cairn_error *
     if (sketch->rows.count == 1)
         TRY(read_rows(sketch, sketch->rows.items[0].text, true, error));
     remove_dashed_rules(sketch);
+    if (has_minus_ones(sketch))
+        for (size_t i = 0; i < sketch->rows.count; i++)
+            join_minus_ones(&sketch->rows.items[i]);
     remove_border(sketch);
     if (sketch->wanted_rows > 0)
         trim(sketch, sketch->wanted_rows, may_be_no_row);

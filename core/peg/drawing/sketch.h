@@ -21,6 +21,11 @@ typedef struct {
     const char *text; /* where it starts in the drawing */
 } peg_sketch_row;
 
+/* Whether the row has a cell `at`, and another with no gap after it. */
+static inline bool peg_row_touches_next(const peg_sketch_row *row, int at) {
+    return at >= 0 && at + 1 < row->count && row->cells[at + 1].x == row->cells[at].x + 1;
+}
+
 /* Starts zeroed, but for what is marked as given. */
 typedef struct {
     int wanted_rows; /* given: lines that may or may not be rows are dropped down to this many */
