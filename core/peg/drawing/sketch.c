@@ -70,11 +70,6 @@ static cairn_status read_rows(peg_sketch *sketch, const char *text, bool at_slas
     }
 }
 
-static void remove_row(peg_sketch *sketch, size_t index) {
-    peg_sketch_row *row = &sketch->rows.items[index];
-    memmove(row, row + 1, (--sketch->rows.count - index) * sizeof *row);
-}
-
 static void remove_rows(peg_sketch *sketch, bool (*unwanted)(const peg_sketch_row *)) {
     size_t kept = 0;
     for (size_t i = 0; i < sketch->rows.count; i++)
@@ -86,8 +81,12 @@ static void remove_rows(peg_sketch *sketch, bool (*unwanted)(const peg_sketch_ro
 /* Removes such lines from the top and the bottom until only `keep` are left. */
 static void trim(peg_sketch *sketch, size_t keep,
                  bool (*unwanted)(const peg_sketch *, const peg_sketch_row *)) {
-    while (sketch->rows.count > keep && unwanted(sketch, &sketch->rows.items[0]))
-        remove_row(sketch, 0);
+    peg_sketch rest = *sketch;
+    for (; rest.rows.count > keep && unwanted(&rest, rest.rows.items); rest.rows.count--)
+        rest.rows.items++;
+    if (rest.rows.count < sketch->rows.count)
+        memmove(sketch->rows.items, rest.rows.items, rest.rows.count * sizeof *rest.rows.items);
+    sketch->rows.count = rest.rows.count;
     while (sketch->rows.count > keep &&
            unwanted(sketch, &sketch->rows.items[sketch->rows.count - 1]))
         sketch->rows.count--;
@@ -198,9 +197,9 @@ static void remove_border(peg_sketch *sketch) {
             if (rows[i].cells[at].mark != border)
                 return;
     }
-    sketch->rows.count--;
-    remove_row(sketch, 0);
+    sketch->rows.count -= 2;
     for (size_t i = 0; i < sketch->rows.count; i++) {
+        rows[i] = rows[i + 1];
         rows[i].cells++;
         rows[i].count -= 2;
     }
