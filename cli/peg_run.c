@@ -7,6 +7,7 @@
 
 typedef struct {
     const params *given;
+    peg_request request; /* for a batch, all but the start */
     peg_tables *tables;
     cli_peg_handler *handle;
     const void *context;
@@ -16,9 +17,9 @@ static cairn_status handle_line(const cli *call, void *context, const char *line
                                 cairn_error *error) {
     const run *batch = context;
     params given = *batch->given;
-    peg_request request;
+    peg_request request = batch->request;
     TRY(params_add(&given, "position", line, error));
-    TRY(peg_request_read(&given, &request, error));
+    TRY(peg_request_read_start(&given, &request, error));
     return batch->handle(call, batch->tables, &request, batch->context, error);
 }
 
@@ -31,15 +32,15 @@ static cairn_status read_batch(const params *given, peg_request *request, cairn_
 }
 
 static cairn_status run_on_tables(const cli *call, run *all, cairn_error *error) {
-    peg_request request;
-    TRY(cli_is_batch(call) ? read_batch(all->given, &request, error)
-                           : peg_request_read(all->given, &request, error));
+    peg_request *request = &all->request;
+    TRY(cli_is_batch(call) ? read_batch(all->given, request, error)
+                           : peg_request_read(all->given, request, error));
     db *database;
     TRY(db_open(call->db_path, DB_READ, &database, error));
     cairn_status status = peg_tables_open(database, &all->tables, error);
     if (status == CAIRN_OK) {
         status = cli_is_batch(call) ? cli_batch_run(call, handle_line, all, error)
-                                    : all->handle(call, all->tables, &request, all->context, error);
+                                    : all->handle(call, all->tables, request, all->context, error);
         peg_tables_close(all->tables);
     }
     db_close(database);

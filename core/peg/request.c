@@ -106,7 +106,8 @@ static cairn_status read_drawn_start(const params *given, const char *text, peg_
     uint64_t holes;
     TRY(read_choice(given, &choice, error));
     cairn_status status = peg_read_position(board, text, choice, &request->origin, error);
-    if (status != CAIRN_OK && !peg_read_holes(board, request->numbering, text, &holes, NULL))
+    if (status != CAIRN_OK &&
+        peg_read_holes(board, request->numbering, text, &holes, NULL) == CAIRN_OK)
         return FAIL(error, status, "'%.60s' is not a drawing; list holes with %svacate or %spegs",
                     text, choice.prefix, choice.prefix);
     return status;
@@ -136,9 +137,8 @@ static cairn_status read_origin(const params *given, peg_request *request, cairn
     return CAIRN_OK;
 }
 
-cairn_status peg_request_read(const params *given, peg_request *request, cairn_error *error) {
+cairn_status peg_request_read_start(const params *given, peg_request *request, cairn_error *error) {
     peg_problem *problem = &request->problem;
-    TRY(peg_request_read_goal(given, request, error));
     TRY(read_origin(given, request, error));
     if (request->origin == 0)
         return FAIL(error, CAIRN_BAD_INPUT, "the position has no pegs");
@@ -148,6 +148,11 @@ cairn_status peg_request_read(const params *given, peg_request *request, cairn_e
                           &request->played, error));
     problem->start = peg_line_end(&problem->board, request->origin, &request->played);
     return CAIRN_OK;
+}
+
+cairn_status peg_request_read(const params *given, peg_request *request, cairn_error *error) {
+    TRY(peg_request_read_goal(given, request, error));
+    return peg_request_read_start(given, request, error);
 }
 
 void peg_write_options(buffer *out, const peg_problem *problem) {

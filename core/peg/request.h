@@ -18,8 +18,10 @@ typedef struct {
 
 cairn_status peg_request_read(const params *given, peg_request *request, cairn_error *error);
 
-/* The same without a start, which is left as the board's usual one even if that has no vacancy. */
+/* Its two halves, so that many starts can share a board and a goal. The first leaves the board's
+ * usual start, even if that has no vacancy. The second needs a request as the first left it. */
 cairn_status peg_request_read_goal(const params *given, peg_request *request, cairn_error *error);
+cairn_status peg_request_read_start(const params *given, peg_request *request, cairn_error *error);
 
 /* Whether the value of `board` is to be read as a drawing: it has a line end, or only marks. */
 bool peg_board_is_drawing(const char *text);
