@@ -29,7 +29,8 @@ static cairn_status look_up_start(const peg_selection *selection, const peg_requ
     return CAIRN_OK;
 }
 
-/* Sets `*found` to the first jump that keeps the win or, with none to keep, the fewest pegs. */
+/* Sets `*found` to the first jump that keeps the win or, with none to keep, the fewest pegs. The
+ * answer has the start's jumps already, in the same order. */
 static cairn_status best_jump(const peg_selection *selection, const peg_answer *answer,
                               uint64_t position, int *found, cairn_error *error) {
     const peg_board *board = &answer->problem.board;
@@ -37,7 +38,11 @@ static cairn_status best_jump(const peg_selection *selection, const peg_answer *
     *found = PEG_NONE;
     for (int i = 0; i < count && *found == PEG_NONE; i++) {
         peg_outlook next;
-        TRY(look_up(selection, position ^ board->jumps[jumps[i]].flips, position, &next, error));
+        if (position == answer->problem.start)
+            next = answer->moves[i].outlook;
+        else
+            TRY(look_up(selection, position ^ board->jumps[jumps[i]].flips, position, &next,
+                        error));
         if (answer->outlook.solvable == PEG_YES ? next.solvable == PEG_YES
                                                 : next.fewest_pegs == answer->outlook.fewest_pegs)
             *found = jumps[i];

@@ -45,6 +45,25 @@ int peg_row_index(const peg_row *row, int entry) {
     return index;
 }
 
+cairn_status peg_blocks_value(const peg_layout *layout, const peg_blocks *blocks, peg_place place,
+                              peg_total *value, cairn_error *error) {
+    *value = 0;
+    uint32_t index = peg_blocks_find(blocks, place.key);
+    if (index == blocks->count)
+        return CAIRN_OK;
+    peg_row row;
+    if (!peg_row_read_words(layout, blocks, index, &row))
+        return peg_block_malformed(error);
+    int before = peg_row_index(&row, place.entry);
+    if (before == PEG_NONE)
+        return CAIRN_OK;
+    row.entries = before + 1; /* the rest are not read, so they need no counting */
+    if (blocks->run_offsets && !peg_row_read_values(blocks, index, &row))
+        return peg_block_malformed(error);
+    *value = row.width ? peg_row_value(&row, before) : 1;
+    return CAIRN_OK;
+}
+
 static void note_offset(peg_block_writer *writer) {
     uint32_t offset = writer->block.size;
     buffer_append(&writer->directory, &offset, sizeof offset);

@@ -81,9 +81,9 @@ static inline bool peg_row_read_values(const peg_blocks *blocks, uint32_t index,
            offset + divide_up((size_t)row->entries * row->width, 8) < blocks->runs.size;
 }
 
-/* False if the row is malformed; otherwise all of it lies within the blocks and its slice. */
-static inline bool peg_row_read(const peg_layout *layout, const peg_blocks *blocks, uint32_t index,
-                                peg_row *row) {
+/* The first half of peg_row_read: it leaves the row with no entries counted and no values. */
+static inline bool peg_row_read_words(const peg_layout *layout, const peg_blocks *blocks,
+                                      uint32_t index, peg_row *row) {
     if (index >= blocks->count)
         return false;
     size_t offset = load_u32(blocks->keys + (size_t)index * PEG_KEY_RECORD + sizeof row->key);
@@ -93,11 +93,16 @@ static inline bool peg_row_read(const peg_layout *layout, const peg_blocks *bloc
         return false;
     row->present = load_u64(blocks->rows.data + offset);
     row->words = blocks->rows.data + offset + sizeof row->present;
-    int stored = peg_count(row->present);
-    if (row->present >> (row->slice->words - 1) > 1 ||
-        offset + (1 + stored) * sizeof(uint64_t) > blocks->rows.size)
+    return row->present >> (row->slice->words - 1) <= 1 &&
+           offset + (1 + peg_count(row->present)) * sizeof(uint64_t) <= blocks->rows.size;
+}
+
+/* False if the row is malformed; otherwise all of it lies within the blocks and its slice. */
+static inline bool peg_row_read(const peg_layout *layout, const peg_blocks *blocks, uint32_t index,
+                                peg_row *row) {
+    if (!peg_row_read_words(layout, blocks, index, row))
         return false;
-    for (int i = 0; i < stored; i++)
+    for (int i = 0, stored = peg_count(row->present); i < stored; i++)
         row->entries += peg_count(peg_row_word(row, i));
     return !blocks->run_offsets || peg_row_read_values(blocks, index, row);
 }
@@ -118,6 +123,10 @@ static inline peg_total peg_row_value(const peg_row *row, int index) {
 
 /* How many of the row's entries come before `entry`, or PEG_NONE if the row lacks that one. */
 int peg_row_index(const peg_row *row, int entry);
+
+/* Sets `*value` to 0 if the blocks do not hold the place, and to 1 if they hold no values. */
+cairn_status peg_blocks_value(const peg_layout *layout, const peg_blocks *blocks, peg_place place,
+                              peg_total *value, cairn_error *error);
 
 static inline peg_total peg_new_row_value(const peg_new_row *row, int index) {
     peg_total upper = row->width > PEG_NARROW_BITS ? row->carries[index] : 0;

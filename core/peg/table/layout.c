@@ -1,6 +1,7 @@
 #include "core/peg/table/layout.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/array.h"
 
@@ -104,17 +105,21 @@ uint32_t peg_layout_low(const peg_layout *layout, uint64_t position, int symmetr
 
 void peg_layout_keys(const peg_layout *layout, uint64_t position,
                      uint64_t keys[PEG_MAX_SYMMETRIES]) {
-    for (int symmetry = 0; symmetry < layout->symmetry_count; symmetry++)
-        keys[symmetry] = peg_layout_key(layout, position, symmetry);
+    uint64_t sums[PEG_MAX_SYMMETRIES] = {0}; /* all of them, so that they stay in registers */
+    for (; position; position &= position - 1)
+#pragma GCC unroll 12
+        for (int symmetry = 0; symmetry < PEG_MAX_SYMMETRIES; symmetry++)
+            sums[symmetry] ^= layout->key_of_hole[peg_first(position)][symmetry];
+    memcpy(keys, sums, sizeof sums);
 }
 
 peg_place peg_layout_place(const peg_layout *layout, uint64_t position) {
-    uint64_t least = UINT64_MAX;
+    uint64_t keys[PEG_MAX_SYMMETRIES], least = UINT64_MAX;
     int best = 0;
+    peg_layout_keys(layout, position, keys);
     for (int symmetry = 0; symmetry < layout->symmetry_count; symmetry++) {
-        uint64_t key = peg_layout_key(layout, position, symmetry);
-        best = key < least ? symmetry : best;
-        least = MIN(least, key);
+        best = keys[symmetry] < least ? symmetry : best;
+        least = MIN(least, keys[symmetry]);
     }
     const peg_slice *slice = peg_layout_slice(layout, least, peg_count(position));
     uint32_t low = peg_layout_low(layout, position, best);

@@ -133,16 +133,7 @@ static cairn_status find_value(peg_table *table, peg_step step, peg_place place,
         return CAIRN_OK;
     const peg_blocks *blocks;
     TRY(need_shard(table, step, shard_near(stored, place.key), &blocks, error));
-    uint32_t index = peg_blocks_find(blocks, place.key);
-    if (index == blocks->count)
-        return CAIRN_OK;
-    peg_row row;
-    if (!peg_row_read(&table->layout, blocks, index, &row))
-        return peg_block_malformed(error);
-    int before = peg_row_index(&row, place.entry);
-    if (before != PEG_NONE)
-        *value = row.width ? peg_row_value(&row, before) : 1;
-    return CAIRN_OK;
+    return peg_blocks_value(&table->layout, blocks, place, value, error);
 }
 
 /* The pass that has all the stored positions. */
@@ -166,7 +157,9 @@ cairn_status peg_table_find(peg_table *table, uint64_t position, peg_entry *entr
     int fewest_pegs = value && peg_goal_pegs(id->problem.goal) == 1;
     if (id->kind == PEG_TABLE_FULL) {
         fewest_pegs = (int)value;
-        TRY(find_value(table, (peg_step){PEG_WINNING, step.pegs}, place, &value, error));
+        value = 0;
+        if (fewest_pegs <= peg_goal_pegs(id->problem.goal))
+            TRY(find_value(table, (peg_step){PEG_WINNING, step.pegs}, place, &value, error));
     }
     bool counted = value == 0 || id->kind != PEG_TABLE_ALL_STARTS;
     *entry = (peg_entry){value != 0, fewest_pegs, counted, counted ? value : 0};
