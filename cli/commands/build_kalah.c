@@ -1,10 +1,9 @@
-/* cairn build kalah */
+/* cairn build kalah: computes a table, or says what it would take. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "cli/build_report.h"
-#include "cli/output.h"
 #include "cli/task.h"
-#include "core/base/machine.h"
 #include "core/base/units.h"
 #include "core/kalah/table/describe.h"
 #include "core/kalah/table/forecast.h"
@@ -30,18 +29,14 @@ static cairn_status read_wish(const cli *call, wish *out, cairn_error *error) {
     return CAIRN_OK;
 }
 
-static void print_forecast(const cli *call, const wish *asked, const kalah_forecast *cost,
-                           uint64_t free_disk) {
+static void print_forecast(const cli *call, const wish *asked, const cli_build_cost *cost) {
     printf("Kalah table of up to %d stones%s\n", asked->stones,
            kalah_rules_options(&asked->rules).text);
     printf("  positions  %s", units_count(cost->positions).text);
     if (cost->positions_left < cost->positions)
         printf(" (%s in layers not yet finished)", units_count(cost->positions_left).text);
-    printf("\n  disk       about %s more, of %s free%s\n", units_size(cost->disk).text,
-           units_size(free_disk).text, cost->disk > free_disk ? ": it does not fit" : "");
-    printf("  memory     at most about %s, besides mapped pages\n", units_size(cost->memory).text);
-    printf("  time       an estimated %s (threads: %d)\n", units_seconds(cost->seconds).text,
-           call->threads);
+    printf("\n");
+    cli_print_cost(call, cost);
 }
 
 static cairn_status dry_run(const cli *call, const wish *asked, cairn_error *error) {
@@ -53,24 +48,20 @@ static cairn_status dry_run(const cli *call, const wish *asked, cairn_error *err
     TRY(status);
     if (!manifest->band_rows)
         manifest->band_rows = asked->band_rows ? asked->band_rows : KALAH_BAND_ROWS;
-    kalah_forecast cost;
+    kalah_forecast left;
     status =
-        kalah_table_forecast(manifest, asked->stones, call->threads, call->memory, &cost, error);
+        kalah_table_forecast(manifest, asked->stones, call->threads, call->memory, &left, error);
     free(manifest);
     TRY(status);
-    uint64_t free_disk = machine_free_disk(call->db_path);
+    cli_build_cost cost = {left.positions, left.positions_left, left.disk, left.memory,
+                           left.seconds};
     if (!call->json) {
-        print_forecast(call, asked, &cost, free_disk);
+        print_forecast(call, asked, &cost);
         return CAIRN_OK;
     }
-    return cli_print_json(json_pack("{ss so si sI sI sI sI sb sI sf}", "game", "kalah", "rules",
-                                    kalah_rules_json(&asked->rules), "stones", asked->stones,
-                                    "positions", (json_int_t)cost.positions, "positions_left",
-                                    (json_int_t)cost.positions_left, "disk_bytes",
-                                    (json_int_t)cost.disk, "free_bytes", (json_int_t)free_disk,
-                                    "fits", cost.disk <= free_disk, "memory_bytes",
-                                    (json_int_t)cost.memory, "estimated_seconds", cost.seconds),
-                          error);
+    json_t *table = json_pack("{ss so si}", "game", "kalah", "rules",
+                              kalah_rules_json(&asked->rules), "stones", asked->stones);
+    return cli_print_cost_json(call, table, &cost, error);
 }
 
 static cairn_status report(const cli *call, const wish *asked, const task_outcome *outcome,

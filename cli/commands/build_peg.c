@@ -2,13 +2,12 @@
 #include <stdio.h>
 
 #include "cli/build_report.h"
-#include "cli/output.h"
 #include "cli/peg_build.h"
 #include "cli/peg_input.h"
 #include "core/base/array.h"
-#include "core/base/machine.h"
 #include "core/base/units.h"
 #include "core/peg/table/forecast.h"
+#include "core/peg/table/schedule.h"
 
 static const cli_option options[] = {
     {"winning-only", NULL, "keep only the positions that reach the goal"},
@@ -19,20 +18,11 @@ static const cli_option options[] = {
     {0},
 };
 
-/* What is left to do of a table, as `build kalah` reports it. */
-typedef struct {
-    bool complete;
-    uint64_t positions, positions_left, disk, free_disk, memory;
-    double seconds;
-} cost;
-
-static cairn_status find_cost(const cli *call, const peg_manifest *manifest, cost *left,
+static cairn_status find_cost(const cli *call, const peg_manifest *manifest, cli_build_cost *left,
                               cairn_error *error) {
     peg_summary held;
     TRY(peg_summary_of(manifest, &held, error));
-    *left = (cost){.complete = held.complete,
-                   .positions = held.positions,
-                   .free_disk = machine_free_disk(call->db_path)};
+    *left = (cli_build_cost){.positions = held.positions};
     if (held.complete)
         return CAIRN_OK;
     peg_forecast forecast;
@@ -48,33 +38,27 @@ static cairn_status find_cost(const cli *call, const peg_manifest *manifest, cos
     return CAIRN_OK;
 }
 
-static cairn_status print_cost_json(const peg_table_id *id, const cost *left, cairn_error *error) {
-    json_t *object = peg_table_id_json(id);
-    json_object_update_new(
-        object,
-        json_pack("{sb sb sI sI sI sI sb sI sf}", "complete", left->complete, "estimate",
-                  !left->complete, "positions", (json_int_t)left->positions, "positions_left",
-                  (json_int_t)left->positions_left, "disk_bytes", (json_int_t)left->disk,
-                  "free_bytes", (json_int_t)left->free_disk, "fits", left->disk <= left->free_disk,
-                  "memory_bytes", (json_int_t)left->memory, "estimated_seconds", left->seconds));
-    return cli_print_json(object, error);
+static cairn_status print_cost_json(const cli *call, const peg_table_id *id, bool complete,
+                                    const cli_build_cost *left, cairn_error *error) {
+    json_t *table = peg_table_id_json(id);
+    if (json_object_update_new(
+            table, json_pack("{sb sb}", "complete", complete, "estimate", !complete)) == 0)
+        return cli_print_cost_json(call, table, left, error);
+    json_decref(table);
+    return OUT_OF_MEMORY(error);
 }
 
-static void print_cost(const cli *call, const peg_table_id *id, const cost *left) {
+static void print_cost(const cli *call, const peg_table_id *id, bool complete,
+                       const cli_build_cost *left) {
     printf("Peg solitaire table (%s): ", peg_table_kind_name(id->kind));
     cli_peg_print_problem(id);
-    if (left->complete) {
+    if (complete) {
         printf("  It is built already, with %s positions.\n", units_count(left->positions).text);
         return;
     }
     printf("  positions  an estimated %s to visit\n",
            units_rounded((double)left->positions_left).text);
-    printf("  disk       about %s more, of %s free%s\n", units_size(left->disk).text,
-           units_size(left->free_disk).text,
-           left->disk > left->free_disk ? ": it does not fit" : "");
-    printf("  memory     at most about %s, besides mapped pages\n", units_size(left->memory).text);
-    printf("  time       an estimated %s (threads: %d)\n", units_seconds(left->seconds).text,
-           call->threads);
+    cli_print_cost(call, left);
 }
 
 static cairn_status dry_run(const cli *call, const peg_table_id *id, cairn_error *error) {
@@ -85,11 +69,12 @@ static cairn_status dry_run(const cli *call, const peg_table_id *id, cairn_error
     cairn_status status = cli_peg_manifest(database, id, &manifest, error);
     db_close(database);
     TRY(status);
-    cost left;
+    cli_build_cost left;
     TRY(find_cost(call, &manifest, &left, error));
+    bool complete = peg_manifest_is_complete(&manifest);
     if (call->json)
-        return print_cost_json(id, &left, error);
-    print_cost(call, id, &left);
+        return print_cost_json(call, id, complete, &left, error);
+    print_cost(call, id, complete, &left);
     return CAIRN_OK;
 }
 
