@@ -4,6 +4,7 @@
 
 #include "cli/output.h"
 #include "cli/peg_input.h"
+#include "cli/peg_print.h"
 #include "core/base/array.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
@@ -73,11 +74,8 @@ void cli_peg_print_problem(const peg_table_id *id) {
     peg_write_board(&text, &problem->board);
     buffer_printf(&text, ", from ");
     write_start(&text, problem);
-    buffer_printf(&text, " to %s", peg_count(problem->goal) == 1 ? "one peg in " : "");
-    if (problem->goal == PEG_ANYWHERE)
-        buffer_printf(&text, "one peg anywhere");
-    else
-        peg_write_goal(&text, &problem->board, problem->goal);
+    buffer_printf(&text, " to ");
+    cli_peg_describe_goal(&text, problem);
     if (!text.failed)
         printf("%.*s\n", (int)text.size, (const char *)text.data);
     buffer_free(&text);

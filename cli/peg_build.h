@@ -8,7 +8,7 @@
 /* Reads which table is meant, from the peg options, --winning-only and --all-starts. */
 cairn_status cli_peg_table_id(const cli *call, peg_table_id *id, cairn_error *error);
 
-/* Prints a line such as "english, from d4 vacant to one peg in d4". */
+/* Prints a line such as "english, from d4 vacant to one peg at d4". */
 void cli_peg_print_problem(const peg_table_id *id);
 
 /* The table as `database` has it, or as it would begin. `database` may be NULL. */

@@ -8,7 +8,7 @@
 /* Writes `text` to standard output and empties it. */
 cairn_status cli_peg_emit(buffer *text, cairn_error *error);
 
-/* Appends "one peg anywhere", "one peg at d4" or "the pattern c3,d3". */
+/* Appends "one peg anywhere", "one peg at d4" or "pegs at c3,d3". */
 void cli_peg_describe_goal(buffer *out, const peg_problem *problem);
 
 /* Prints JSON or text, as `call` asks. */

@@ -121,11 +121,6 @@ static inline uint64_t peg_lane_jumps(const peg_lane *lane, uint64_t position) {
     return lane->firsts & position >> lane->middle & (position ^ position >> lane->end);
 }
 
-/* The same for the lines along which a jump can be taken back. */
-static inline uint64_t peg_lane_undos(const peg_lane *lane, uint64_t position) {
-    return peg_lane_jumps(lane, ~position);
-}
-
 /* Lists the positions that one jump leads to, in no set order, and returns how many there are. */
 static inline int peg_children(const peg_board *board, uint64_t position,
                                uint64_t children[PEG_MAX_LANES]) {

@@ -95,8 +95,7 @@ json_t *peg_table_id_json(const peg_table_id *id) {
         peg_write_position(&start, &problem->board, problem->start);
     peg_write_goal(&goal, &problem->board, problem->goal);
     return json_pack("{s:s, s:o, s:s, s:s, s:o, s:o}", "game", "peg", "board", take_text(&board),
-                     "lattice",
-                     problem->board.shape.lattice == PEG_SQUARE ? "square" : "triangular", "kind",
+                     "lattice", peg_lattice_names[problem->board.shape.lattice], "kind",
                      peg_table_kind_name(id->kind), "start",
                      problem->start ? take_text(&start) : json_null(), "finish", take_text(&goal));
 }
