@@ -4,6 +4,8 @@
 #include "core/answer/peg_review.h"
 #include "core/peg/picture.h"
 
+#define MORE_WORK "a larger --time or --nodes would tell.\n"
+
 enum {
     DEFAULT_SECONDS = 10
 };
@@ -56,12 +58,11 @@ static void write_conclusion(buffer *out, const peg_request *request, const peg_
     else if (ply->after == PEG_YES)
         buffer_printf(out, "The game can still be won.\n");
     else if (ply->after == PEG_UNKNOWN)
-        buffer_printf(out, "Whether the game can be won is not decided; allow more --time.\n");
+        buffer_printf(out, "Whether the game can be won is not decided; " MORE_WORK);
     else if (ply->before == PEG_NO)
         buffer_printf(out, "The game could not be won from the start.\n");
     else if (ply->before == PEG_UNKNOWN)
-        buffer_printf(out, "The game was lost at jump %d or before; allow more --time.\n",
-                      index + 1);
+        buffer_printf(out, "The game was lost at jump %d or before; " MORE_WORK, index + 1);
     else
         write_loss(out, request, ply, index);
 }

@@ -200,6 +200,11 @@ def test_analyse_finds_the_losing_jump(cairn):
     assert "lost at jump 1, d4-d6" in text and "would have won: d3-b3 d3-f3" in text
 
 
+def test_analyse_names_the_limit_that_left_it_open(cairn):
+    text = cairn.run("analyse", "peg", "--moves", "d2-d4", "--nodes", 1).stdout
+    assert "not decided" in text and "--nodes" in text
+
+
 def test_probe_never_calls_an_unknown_position_unsolvable(cairn):
     message = cairn.error("probe", "peg", "--board", "french", status=3)
     assert "`cairn solve peg --board french --vacate d4`" in message
