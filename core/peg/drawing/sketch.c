@@ -15,7 +15,8 @@ typedef struct {
     int marks;
 } frame;
 
-static void pass_frame(peg_sketch *sketch, peg_row *row, frame *inside, peg_mark mark, int x) {
+static void pass_frame(peg_sketch *sketch, peg_sketch_row *row, frame *inside, peg_mark mark,
+                       int x) {
     int width = x - inside->left - 1;
     if (inside->left >= 0 && peg_mark_closes_cell(mark)) {
         if (inside->marks == 1)
@@ -28,7 +29,7 @@ static void pass_frame(peg_sketch *sketch, peg_row *row, frame *inside, peg_mark
 
 /* Collects the cells up to one of the characters `ends`, and returns where it stopped. Commas and
  * semicolons move to the next tab stop, so that a spreadsheet's empty fields keep their places. */
-static const char *read_row(peg_sketch *sketch, peg_row *row, const char *ends) {
+static const char *read_row(peg_sketch *sketch, peg_sketch_row *row, const char *ends) {
     const char *text = row->text;
     frame inside = {.left = -1};
     for (int x = 0; !strchr(ends, *text); x++) {
@@ -51,7 +52,7 @@ static const char *read_row(peg_sketch *sketch, peg_row *row, const char *ends) 
 /* Splits `text` into rows at line ends or, with `at_slashes`, splits its first line at those. */
 static cairn_status read_rows(peg_sketch *sketch, const char *text, bool at_slashes,
                               cairn_error *error) {
-    peg_row row = {.cells = sketch->cells};
+    peg_sketch_row row = {.cells = sketch->cells};
     sketch->rows.count = 0;
     for (;;) {
         const char *start = row.text = text;
@@ -59,7 +60,7 @@ static cairn_status read_rows(peg_sketch *sketch, const char *text, bool at_slas
         if (row.count > 0 && !ARRAY_PUSH(&sketch->rows, row))
             return OUT_OF_MEMORY(error);
         if (row.count > 0)
-            row = (peg_row){.cells = row.cells + row.count};
+            row = (peg_sketch_row){.cells = row.cells + row.count};
         else if (start + strspn(start, " \t") == text)
             row.blanks_above++;
         if (*text == '\0' || (at_slashes && *text != '/'))
@@ -69,12 +70,7 @@ static cairn_status read_rows(peg_sketch *sketch, const char *text, bool at_slas
     }
 }
 
-static void remove_row(peg_sketch *sketch, size_t index) {
-    peg_row *row = &sketch->rows.items[index];
-    memmove(row, row + 1, (--sketch->rows.count - index) * sizeof *row);
-}
-
-static void remove_rows(peg_sketch *sketch, bool (*unwanted)(const peg_row *)) {
+static void remove_rows(peg_sketch *sketch, bool (*unwanted)(const peg_sketch_row *)) {
     size_t kept = 0;
     for (size_t i = 0; i < sketch->rows.count; i++)
         if (!unwanted(&sketch->rows.items[i]))
@@ -84,43 +80,47 @@ static void remove_rows(peg_sketch *sketch, bool (*unwanted)(const peg_row *)) {
 
 /* Removes such lines from the top and the bottom until only `keep` are left. */
 static void trim(peg_sketch *sketch, size_t keep,
-                 bool (*unwanted)(const peg_sketch *, const peg_row *)) {
-    while (sketch->rows.count > keep && unwanted(sketch, &sketch->rows.items[0]))
-        remove_row(sketch, 0);
+                 bool (*unwanted)(const peg_sketch *, const peg_sketch_row *)) {
+    peg_sketch rest = *sketch;
+    for (; rest.rows.count > keep && unwanted(&rest, rest.rows.items); rest.rows.count--)
+        rest.rows.items++;
+    if (rest.rows.count < sketch->rows.count)
+        memmove(sketch->rows.items, rest.rows.items, rest.rows.count * sizeof *rest.rows.items);
+    sketch->rows.count = rest.rows.count;
     while (sketch->rows.count > keep &&
            unwanted(sketch, &sketch->rows.items[sketch->rows.count - 1]))
         sketch->rows.count--;
 }
 
-static bool only_has(const peg_row *row, const char *marks) {
+static bool only_has(const peg_sketch_row *row, const char *marks) {
     for (int i = 0; i < row->count; i++)
         if (row->cells[i].mark > 0x7f || !strchr(marks, (int)row->cells[i].mark))
             return false;
     return true;
 }
 
-static bool is_tight(const peg_row *row) {
-    for (int i = 1; i < row->count; i++)
-        if (row->cells[i].x == row->cells[i - 1].x + 1)
+static bool is_tight(const peg_sketch_row *row) {
+    for (int i = 0; i < row->count; i++)
+        if (peg_row_touches_next(row, i))
             return true;
     return false;
 }
 
 /* "+---+" or "=====". */
-static bool is_rule(const peg_row *row) {
+static bool is_rule(const peg_sketch_row *row) {
     return only_has(row, "+=~-_ ") && !only_has(row, "-_ ");
 }
 
 /* "-----", which is a rule unless it is a row of holes. */
-static bool is_dashes(const peg_row *row) {
+static bool is_dashes(const peg_sketch_row *row) {
     return is_tight(row) && (only_has(row, "- ") || only_has(row, "_ "));
 }
 
-static bool is_title(const peg_sketch *sketch, const peg_row *row) {
+static bool is_title(const peg_sketch *sketch, const peg_sketch_row *row) {
     return !peg_row_is_column_labels(row) && peg_row_strange_marks(row, sketch->peg) > 1;
 }
 
-static bool bears(const peg_row *row, peg_mark mark) {
+static bool bears(const peg_sketch_row *row, peg_mark mark) {
     for (int i = 0; i < row->count; i++)
         if (row->cells[i].mark == mark)
             return true;
@@ -128,8 +128,8 @@ static bool bears(const peg_row *row, peg_mark mark) {
 }
 
 /* Dashes, or a line with a strange mark that no other line has: a short title such as "Top". */
-static bool may_be_no_row(const peg_sketch *sketch, const peg_row *row) {
-    const peg_row *first = sketch->rows.items, *last = first + sketch->rows.count - 1;
+static bool may_be_no_row(const peg_sketch *sketch, const peg_sketch_row *row) {
+    const peg_sketch_row *first = sketch->rows.items, *last = first + sketch->rows.count - 1;
     if (peg_row_strange_marks(row, sketch->peg) == 0)
         return is_dashes(row) && (row == last || is_dashes(last) || row->count != first[1].count);
     for (int i = 0; i < row->count; i++)
@@ -142,7 +142,7 @@ static bool may_be_no_row(const peg_sketch *sketch, const peg_row *row) {
 /* Between cells that are spaced out, an unbroken run of dashes can only be a rule. */
 static void remove_dashed_rules(peg_sketch *sketch) {
     for (size_t i = 0; i < sketch->rows.count; i++) {
-        peg_row cells = sketch->rows.items[i];
+        peg_sketch_row cells = sketch->rows.items[i];
         int label = MIN(cells.count / 2, 2) * (cells.cells[0].mark - '0' < 10);
         cells.cells += label;
         cells.count -= label;
@@ -152,9 +152,39 @@ static void remove_dashed_rules(peg_sketch *sketch) {
     remove_rows(sketch, is_dashes);
 }
 
+static bool is_minus_one(const peg_sketch_row *row, int at) {
+    return peg_row_touches_next(row, at) && row->cells[at].mark == '-' &&
+           row->cells[at + 1].mark == '1';
+}
+
+/* Whether there is a -1 and no other marks touch. Otherwise "-1" is a hole and a peg. */
+static bool has_minus_ones(const peg_sketch *sketch) {
+    bool found = false;
+    for (size_t i = 0; i < sketch->rows.count; i++) {
+        const peg_sketch_row *row = &sketch->rows.items[i];
+        for (int at = 0; at < row->count; at++) {
+            if (peg_row_touches_next(row, at) && !is_minus_one(row, at))
+                return false;
+            found |= is_minus_one(row, at);
+        }
+    }
+    return found;
+}
+
+/* Makes each -1 one cell. An array leaves no cell out, so they are then spaced evenly. */
+static void join_minus_ones(peg_sketch_row *row) {
+    int kept = 0;
+    for (int at = 0; at < row->count; at++, kept++) {
+        peg_mark mark = is_minus_one(row, at) ? PEG_MARK_MINUS_ONE : row->cells[at].mark;
+        at += mark == PEG_MARK_MINUS_ONE;
+        row->cells[kept] = (peg_cell){mark, 2 * kept};
+    }
+    row->count = kept;
+}
+
 /* A border of one mark, such as '#', all round the board. */
 static void remove_border(peg_sketch *sketch) {
-    peg_row *rows = sketch->rows.items;
+    peg_sketch_row *rows = sketch->rows.items;
     size_t count = sketch->rows.count;
     if (sketch->wanted_rows == 0 || count != (size_t)sketch->wanted_rows + 2)
         return;
@@ -167,9 +197,9 @@ static void remove_border(peg_sketch *sketch) {
             if (rows[i].cells[at].mark != border)
                 return;
     }
-    sketch->rows.count--;
-    remove_row(sketch, 0);
+    sketch->rows.count -= 2;
     for (size_t i = 0; i < sketch->rows.count; i++) {
+        rows[i] = rows[i + 1];
         rows[i].cells++;
         rows[i].count -= 2;
     }
@@ -203,6 +233,9 @@ cairn_status peg_sketch_read(const char *text, peg_sketch *sketch, cairn_error *
     if (sketch->rows.count == 1)
         TRY(read_rows(sketch, sketch->rows.items[0].text, true, error));
     remove_dashed_rules(sketch);
+    if (has_minus_ones(sketch))
+        for (size_t i = 0; i < sketch->rows.count; i++)
+            join_minus_ones(&sketch->rows.items[i]);
     remove_border(sketch);
     if (sketch->wanted_rows > 0)
         trim(sketch, sketch->wanted_rows, may_be_no_row);

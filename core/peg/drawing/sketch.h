@@ -19,7 +19,12 @@ typedef struct {
     int count;
     int blanks_above; /* empty lines */
     const char *text; /* where it starts in the drawing */
-} peg_row;
+} peg_sketch_row;
+
+/* Whether the row has a cell `at`, and another with no gap after it. */
+static inline bool peg_row_touches_next(const peg_sketch_row *row, int at) {
+    return at >= 0 && at + 1 < row->count && row->cells[at + 1].x == row->cells[at].x + 1;
+}
 
 /* Starts zeroed, but for what is marked as given. */
 typedef struct {
@@ -27,7 +32,7 @@ typedef struct {
     int blank_width; /* given: an empty framed cell of up to this width is PEG_MARK_BLANK */
     peg_mark peg;    /* given: the user's mark for a peg, or 0 */
 
-    ARRAY(peg_row) rows;
+    ARRAY(peg_sketch_row) rows;
     int framed_width; /* of the widest framed cell that holds one mark */
     peg_cell *cells;
 } peg_sketch;
