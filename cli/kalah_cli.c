@@ -11,8 +11,6 @@ const cli_option cli_kalah_position_options[] = {
     {0},
 };
 
-static const char *const side_titles[] = {"South", "North"};
-
 cairn_status cli_kalah_check_batch(const cli *call, cairn_error *error) {
     kalah_rules rules;
     if (params_get(&call->options, "seeds"))
@@ -31,7 +29,7 @@ static void print_labels(const kalah_game *game, kalah_side side) {
     for (int column = 0; column < game->rules.pits; column++)
         printf("%4d ", pit_in_column(game, side, column) + 1);
     bool moves = side == game->side && !kalah_game_is_over(game);
-    printf("         %s%s\n", side_titles[side], moves ? " to move" : "");
+    printf("         %s%s\n", kalah_side_titles[side], moves ? " to move" : "");
 }
 
 static void print_row(const kalah_game *game, kalah_side side) {
@@ -64,8 +62,8 @@ void cli_kalah_print_board(const kalah_game *game) {
 
 static void print_verdict(const kalah_answer *answer) {
     const kalah_game *game = &answer->game;
-    const char *mover = side_titles[game->side];
-    const char *winner = answer->value > 0 ? mover : side_titles[!game->side];
+    const char *mover = kalah_side_titles[game->side];
+    const char *winner = answer->value > 0 ? mover : kalah_side_titles[!game->side];
     const char *when = kalah_game_is_over(game) ? "The game is over" : "With perfect play";
     if (!answer->exact)
         printf("Estimated value %+d for %s; proven to be from %+d to %+d.\n", answer->value, mover,

@@ -55,10 +55,6 @@ static json_t *sowing_json(const kalah_game *game, int pit) {
                      captured_json(game, &after, pit), "again", move.again);
 }
 
-static int final_score(const kalah_game *game, kalah_side side) {
-    return game->stores[side] + kalah_row_stones(kalah_game_row(game, side));
-}
-
 static json_t *state_json(const kalah_game *game) {
     json_t *places = json_array(), *sowings = json_array(), *score = json_null();
     for (int place = 0; place < place_count(game); place++)
@@ -67,7 +63,8 @@ static json_t *state_json(const kalah_game *game) {
         if (kalah_game_check_move(game, pit, NULL) == CAIRN_OK)
             sowings = page_append(sowings, sowing_json(game, pit));
     if (kalah_game_is_over(game))
-        score = json_pack("[ii]", final_score(game, KALAH_SOUTH), final_score(game, KALAH_NORTH));
+        score = json_pack("[ii]", kalah_game_score(game, KALAH_SOUTH),
+                          kalah_game_score(game, KALAH_NORTH));
     return json_pack("{ss ss so so so}", "position", kalah_game_name(game).text, "side",
                      kalah_side_names[game->side], "places", places, "sowings", sowings, "score",
                      score);

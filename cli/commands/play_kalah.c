@@ -29,10 +29,8 @@ static cairn_status read_start(const cli *call, kalah_match_terms *terms, cairn_
     TRY(params_choice(&given, "first", starters, &engine_first, error));
     TRY(kalah_start_from_params(&given, call->operand, &terms->start, error));
     TRY(kalah_moves_from_params(&given, &terms->start, &terms->opening, error));
-    kalah_game game = terms->start;
-    for (int i = 0; i < terms->opening.length; i++)
-        kalah_game_play(&game, terms->opening.pits[i]);
-    terms->player = engine_first ? !game.side : game.side;
+    kalah_side first = kalah_game_after(terms->start, &terms->opening).side;
+    terms->player = engine_first ? !first : first;
     return CAIRN_OK;
 }
 

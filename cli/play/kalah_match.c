@@ -21,10 +21,7 @@ typedef struct {
 
 static void replay(match *self) {
     kalah_scene *scene = &self->scene;
-    scene->game = self->terms.start;
-    for (int i = 0; i < self->moves.length; i++)
-        kalah_game_play(&scene->game, self->moves.pits[i]);
-    scene->before = scene->game;
+    scene->game = scene->before = kalah_game_after(self->terms.start, &self->moves);
     scene->hint = -1;
 }
 
@@ -48,8 +45,7 @@ static void write_record(const match *self) {
 static void announce_result(match *self) {
     const kalah_game *game = &self->scene.game;
     kalah_side player = self->terms.player;
-    int yours = game->stores[player] + kalah_row_stones(kalah_game_row(game, player));
-    int its = game->stores[!player] + kalah_row_stones(kalah_game_row(game, !player));
+    int yours = kalah_game_score(game, player), its = kalah_game_score(game, !player);
     console_say(&self->at, "Game over. With the stones left, you have %d and Cairn has %d: %s.",
                 yours, its,
                 yours > its   ? "you win"
@@ -142,8 +138,7 @@ static void begin_game(match *self) {
     self->moves = self->terms.opening;
     self->terms.engine.seed++;
     replay(self);
-    console_say(&self->at, "A new game. You are %s.",
-                self->terms.player == KALAH_SOUTH ? "South" : "North");
+    console_say(&self->at, "A new game. You are %s.", kalah_side_titles[self->terms.player]);
     console_show(&self->at, 0);
     if (kalah_game_is_over(&self->scene.game))
         announce_result(self);

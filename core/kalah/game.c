@@ -1,6 +1,7 @@
 #include "core/kalah/game.h"
 
 const char *const kalah_side_names[] = {"south", "north", NULL};
+const char *const kalah_side_titles[] = {"South", "North"};
 
 kalah_game kalah_game_opening(const kalah_rules *rules, int seeds) {
     kalah_row row = 0;
@@ -53,8 +54,8 @@ cairn_status kalah_game_check_move(const kalah_game *game, int pit, cairn_error 
                     "there is no such pit; each side numbers its own from 1 to %d",
                     game->rules.pits);
     if (kalah_row_pit(game->position.mover, pit) == 0)
-        return FAIL(error, CAIRN_BAD_INPUT, "%s's pit %d is empty",
-                    game->side == KALAH_SOUTH ? "South" : "North", pit + 1);
+        return FAIL(error, CAIRN_BAD_INPUT, "%s's pit %d is empty", kalah_side_titles[game->side],
+                    pit + 1);
     return CAIRN_OK;
 }
 
@@ -65,4 +66,10 @@ kalah_move kalah_game_play(kalah_game *game, int pit) {
     if (!move.again)
         game->side = !game->side;
     return move;
+}
+
+kalah_game kalah_game_after(kalah_game game, const kalah_line *line) {
+    for (int i = 0; i < line->length; i++)
+        kalah_game_play(&game, line->pits[i]);
+    return game;
 }

@@ -14,8 +14,10 @@ typedef enum {
     KALAH_NORTH,
 } kalah_side;
 
-/* "south" and "north". */
+/* "south" and "north", ended by NULL. */
 extern const char *const kalah_side_names[];
+/* "South" and "North". */
+extern const char *const kalah_side_titles[];
 
 /* When the game is over the stones left stay in their rows, and count for the rows' owners. */
 typedef struct {
@@ -37,6 +39,11 @@ static inline kalah_row kalah_game_row(const kalah_game *game, kalah_side side) 
 
 static inline bool kalah_game_is_over(const kalah_game *game) {
     return kalah_is_over(&game->rules, game->position);
+}
+
+/* The side's store and row together: its final score, once the game is over. */
+static inline int kalah_game_score(const kalah_game *game, kalah_side side) {
+    return game->stores[side] + kalah_row_stones(kalah_game_row(game, side));
 }
 
 /* The final score of the side to move minus the other's, if it gets `take` of the stones in play.
@@ -63,5 +70,7 @@ cairn_status kalah_game_from_bytes(const kalah_rules *rules, const uint8_t *pits
 cairn_status kalah_game_check_move(const kalah_game *game, int pit, cairn_error *error);
 /* Plays a legal move. */
 kalah_move kalah_game_play(kalah_game *game, int pit);
+/* The game after a line of legal moves. */
+kalah_game kalah_game_after(kalah_game game, const kalah_line *line);
 
 #endif

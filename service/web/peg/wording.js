@@ -4,7 +4,7 @@ import { boardTitle, counted } from "../words.js";
 /** @import { PegAnswer, PegGame, PegProof, PegState } from "../types.js" */
 
 /** @param {PegGame} game */
-export function goalWords({ goal }) {
+function goalWords({ goal }) {
   if (goal.length > 1) return `the ${goal.length} ringed pegs`;
   return goal.length ? `one peg at ${goal[0]}` : "one peg anywhere";
 }
