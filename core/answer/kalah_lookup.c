@@ -51,12 +51,14 @@ static cairn_status weigh_moves(finder *in, kalah_position position, choices *ou
                                 cairn_error *error) {
     kalah_position held[KALAH_MAX_PITS];
     kalah_table_entry entries[KALAH_MAX_PITS], *entry = entries;
+    bool is_held[KALAH_MAX_PITS];
     int count = 0, held_count = 0;
     for (int pit = 0; pit < in->rules->pits; pit++) {
         if (kalah_row_pit(position.mover, pit) == 0)
             continue;
         kalah_move move = kalah_play_fast(in->rules, position, pit);
-        if (in_table(in, move.next))
+        is_held[count] = in_table(in, move.next);
+        if (is_held[count])
             held[held_count++] = move.next;
         out->pits[count] = pit;
         out->moves[count++] = move;
@@ -65,7 +67,7 @@ static cairn_status weigh_moves(finder *in, kalah_position position, choices *ou
         kalah_table_locate_all(in->table, held, held_count, entries);
     for (int i = 0; i < count; i++) {
         kalah_bounds next;
-        if (in_table(in, out->moves[i].next)) {
+        if (is_held[i]) {
             TRY(kalah_table_read(in->table, *entry++, &next.lower, error));
             next.upper = next.lower;
         } else {
@@ -99,21 +101,18 @@ static cairn_status choose(finder *in, const kalah_game *game, int take, choices
                 kalah_game_name(game).text);
 }
 
-/* Follows best moves, starting with `pit`, for as long as they are proven. */
-static cairn_status follow_line(finder *in, kalah_game game, int take, int pit, kalah_line *line,
-                                cairn_error *error) {
-    while (line->length < KALAH_MAX_LINE) {
-        line->pits[line->length++] = (uint8_t)pit;
-        int stones = kalah_stones(game.position), best;
-        kalah_move move = kalah_game_play(&game, pit);
-        take = move.again ? take - move.gain : stones - take;
+/* Follows best moves for as long as they are proven. `next` and `best` are what `choose` gave for
+ * the game; `next` is overwritten. */
+static cairn_status follow_line(finder *in, kalah_game game, int take, choices *next, int best,
+                                kalah_line *line, cairn_error *error) {
+    while (best >= 0 && line->length < KALAH_MAX_LINE) {
+        const kalah_move *move = &next->moves[best];
+        line->pits[line->length++] = (uint8_t)next->pits[best];
+        take = move->again ? take - move->gain : kalah_stones(game.position) - take;
+        kalah_game_advance(&game, move);
         if (kalah_game_is_over(&game))
             break;
-        choices next;
-        TRY(choose(in, &game, take, &next, &best, error));
-        if (best < 0)
-            break;
-        pit = next.pits[best];
+        TRY(choose(in, &game, take, next, &best, error));
     }
     return CAIRN_OK;
 }
@@ -167,7 +166,7 @@ static cairn_status fill_answer(finder *in, kalah_lookup_options options, kalah_
         return CAIRN_OK;
     answer->best = answer->moves[0].pit;
     return options.no_line ? CAIRN_OK
-                           : follow_line(in, *game, take, answer->best, &answer->line, error);
+                           : follow_line(in, *game, take, &first, best, &answer->line, error);
 }
 
 cairn_status kalah_lookup(db *database, const kalah_table *table, const kalah_game *game,

@@ -61,10 +61,7 @@ cairn_status kalah_game_check_move(const kalah_game *game, int pit, cairn_error 
 
 kalah_move kalah_game_play(kalah_game *game, int pit) {
     kalah_move move = kalah_play(&game->rules, game->position, pit);
-    game->stores[game->side] += move.gain;
-    game->position = move.next;
-    if (!move.again)
-        game->side = !game->side;
+    kalah_game_advance(game, &move);
     return move;
 }
 

@@ -68,6 +68,15 @@ cairn_status kalah_game_from_bytes(const kalah_rules *rules, const uint8_t *pits
 
 /* Says why the side to move cannot sow `pit`, if it cannot. */
 cairn_status kalah_game_check_move(const kalah_game *game, int pit, cairn_error *error);
+
+/* Plays a move that has been worked out already for the game's position. */
+static inline void kalah_game_advance(kalah_game *game, const kalah_move *move) {
+    game->stores[game->side] += move->gain;
+    game->position = move->next;
+    if (!move->again)
+        game->side = !game->side;
+}
+
 /* Plays a legal move. */
 kalah_move kalah_game_play(kalah_game *game, int pit);
 /* The game after a line of legal moves. */
