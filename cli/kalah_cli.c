@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/batch.h"
+#include "core/kalah/notation.h"
 
 const cli_option cli_kalah_position_options[] = {
     {"seeds", "N", "start from the opening with N stones a pit"},
@@ -66,8 +67,9 @@ static void print_verdict(const kalah_answer *answer) {
     const char *winner = answer->value > 0 ? mover : kalah_side_titles[!game->side];
     const char *when = kalah_game_is_over(game) ? "The game is over" : "With perfect play";
     if (!answer->exact)
-        printf("Estimated value %+d for %s; proven to be from %+d to %+d.\n", answer->value, mover,
-               answer->lower, answer->upper);
+        printf("Estimated value %s for %s; proven to be from %s to %s.\n",
+               kalah_value_name(answer->value).text, mover, kalah_value_name(answer->lower).text,
+               kalah_value_name(answer->upper).text);
     else if (answer->value == 0)
         printf("%s: a draw (value 0, exact).\n", when);
     else
@@ -76,11 +78,7 @@ static void print_verdict(const kalah_answer *answer) {
 }
 
 static void print_move(const kalah_move_answer *move, bool best) {
-    printf("  pit %d  ", move->pit + 1);
-    if (move->known)
-        printf(move->value ? "%+4d" : "%4d", move->value);
-    else
-        printf("%4s", "?");
+    printf("  pit %d  %4s", move->pit + 1, move->known ? kalah_value_name(move->value).text : "?");
     printf("%s%s%s\n", move->known && !move->exact ? "  estimate" : "", best ? "  best" : "",
            move->again ? "  moves again" : "");
 }

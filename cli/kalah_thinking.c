@@ -23,9 +23,9 @@ static void show_progress(void *context, uint64_t nodes, kalah_bounds bounds) {
         return;
     self->shown_at = nodes;
     task_progress progress = {.done = nodes, .unit = "nodes"};
-    snprintf(progress.note, sizeof progress.note, "value %+d to %+d",
-             kalah_game_value(self->game, bounds.lower),
-             kalah_game_value(self->game, bounds.upper));
+    snprintf(progress.note, sizeof progress.note, "value %s to %s",
+             kalah_value_name(kalah_game_value(self->game, bounds.lower)).text,
+             kalah_value_name(kalah_game_value(self->game, bounds.upper)).text);
     progress_show(&self->bar, &progress);
 }
 
@@ -43,16 +43,17 @@ static bool begin_trace_line(spectator *self, int ply, kalah_position position) 
 }
 
 static void trace_leaf(void *context, const kalah_leaf *leaf) {
+    double value = 2.0 * leaf->take / KALAH_FINE - kalah_stones(leaf->position);
     if (begin_trace_line(context, leaf->ply, leaf->position))
-        fprintf(stderr, "%s %+.4g\n", leaf->source,
-                2.0 * leaf->take / KALAH_FINE - kalah_stones(leaf->position));
+        fprintf(stderr, "%s %s%.4g\n", leaf->source, value > 0 ? "+" : "", value);
 }
 
 static void trace_finding(void *context, const kalah_finding *finding) {
     int stones = kalah_stones(finding->test.position);
     if (begin_trace_line(context, finding->ply, finding->test.position))
-        fprintf(stderr, "proven %+d to %+d\n", 2 * finding->bounds.lower - stones,
-                2 * finding->bounds.upper - stones);
+        fprintf(stderr, "proven %s to %s\n",
+                kalah_value_name(2 * finding->bounds.lower - stones).text,
+                kalah_value_name(2 * finding->bounds.upper - stones).text);
 }
 
 /* If memory runs out, the fact is just not kept. */

@@ -25,9 +25,8 @@ static cairn_status print(const cli *call, const remark *on, cairn_error *error)
     } else {
         if (on->ply == 1)
             puts(" ply  side   played  best  value  loss");
-        printf(on->value ? "%4d  %s  %6d  %4d  %+5d  %4d%s\n" : "%4d  %s  %6d  %4d  %5d  %4d%s\n",
-               on->ply, side, on->played + 1, on->best + 1, on->value, on->loss,
-               on->exact ? "" : "  estimate");
+        printf("%4d  %s  %6d  %4d  %5s  %4d%s\n", on->ply, side, on->played + 1, on->best + 1,
+               kalah_value_name(on->value).text, on->loss, on->exact ? "" : "  estimate");
     }
     fflush(stdout);
     return CAIRN_OK;

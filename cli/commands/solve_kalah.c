@@ -31,7 +31,8 @@ static void describe_bound(const cli *call, int value, const kalah_answer *answe
     if (call->json)
         buffer_printf(out, "\"at_least\":{\"value\":%d,\"holds\":%s}", value, as_json[verdict]);
     else
-        buffer_printf(out, "A value of at least %+d: %s.\n", value, as_text[verdict]);
+        buffer_printf(out, "A value of at least %s: %s.\n", kalah_value_name(value).text,
+                      as_text[verdict]);
 }
 
 static void stats_as_json(const kalah_question *question, double seconds, buffer *out) {

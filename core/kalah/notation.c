@@ -288,3 +288,9 @@ kalah_game_text kalah_game_name(const kalah_game *game) {
     stpcpy(at, kalah_side_names[game->side]);
     return out;
 }
+
+kalah_value_text kalah_value_name(int value) {
+    kalah_value_text out = {"+"};
+    *put_int(out.text + (value > 0), value) = '\0';
+    return out;
+}

@@ -23,4 +23,11 @@ typedef struct {
 /* "4 4 4 4 4 4 0 4 4 4 4 4 4 0 south" */
 kalah_game_text kalah_game_name(const kalah_game *game);
 
+typedef struct {
+    char text[16];
+} kalah_value_text;
+
+/* "+8", "-2" or "0". */
+kalah_value_text kalah_value_name(int value);
+
 #endif

@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import re
 import signal
 
 import pytest
@@ -100,6 +101,19 @@ def test_a_trace_shows_each_evaluation(cairn):
     assert done.stderr.startswith("ply 1: 3 2 0 0 1 0: estimate ")
     done = cairn.run("solve", "kalah", "--pits", 2, "--seeds", 2, "--trace")
     assert ": proven " in done.stderr and "exact" in done.stdout
+
+
+def test_zero_has_no_sign(cairn):
+    def solve(lead, *words):
+        position = f"6 6 6 6 6 6 {max(lead, 0)} 6 6 6 6 6 6 {max(-lead, 0)}"
+        return cairn.run("solve", "kalah", position, "--depth", 1, *words).stdout
+
+    level = -json.loads(solve(0, "--json"))["value"]
+    text = solve(level, "--at-least", 0)
+    assert "Estimated value 0 for South" in text and "at least 0: not decided" in text
+    trace = cairn.run("solve", "kalah", "--pits", 1, "1 1", "--trace").stderr
+    trace += cairn.run("solve", "kalah", "--pits", 2, "--seeds", 2, "--trace").stderr
+    assert " 0\n" in trace and not re.search(r"\+0(?!\.)", text + trace)
 
 
 def test_a_database_that_is_being_written_is_only_read(cairn):
