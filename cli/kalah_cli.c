@@ -99,6 +99,8 @@ cairn_status cli_kalah_print_answer(const cli *call, const kalah_answer *answer,
                                     cairn_error *error) {
     if (!call->json) {
         print_text(answer);
+        if (extra)
+            fputs(extra, stdout);
         if (cli_is_batch(call))
             putchar('\n');
         return CAIRN_OK;

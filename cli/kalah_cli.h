@@ -20,7 +20,8 @@ cairn_status cli_kalah_check_batch(const cli *call, cairn_error *error);
 
 void cli_kalah_print_board(const kalah_game *game);
 
-/* Prints JSON or text, as `call` asks. `extra` is as for kalah_answer_json. */
+/* Prints JSON or text, as `call` asks. `extra` is NULL, further members for the JSON, or further
+ * lines for the text. */
 cairn_status cli_kalah_print_answer(const cli *call, const kalah_answer *answer, const char *extra,
                                     cairn_error *error);
 

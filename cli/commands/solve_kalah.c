@@ -74,8 +74,6 @@ static cairn_status print(const cli *call, const settings *asked, const kalah_qu
     cairn_status status = more.failed
                               ? OUT_OF_MEMORY(error)
                               : cli_kalah_print_answer(call, &question->answer, text, error);
-    if (status == CAIRN_OK && text && !call->json)
-        fputs(text, stdout);
     buffer_free(&more);
     return status;
 }
@@ -146,7 +144,7 @@ static const cli_option options[] = {
 const cli_command solve_kalah_command = {
     .verb = "solve",
     .subject = "kalah",
-    .operand = "POSITION",
+    .operand = "POSITION | -",
     .summary = "find a Kalah position's value and best move by search",
     .details = "First builds the endgame table that pays for itself. What it proves is kept, so a\n"
                "solve that was stopped resumes, and `probe` answers it afterwards. Under a limit\n"

@@ -103,6 +103,13 @@ def test_a_trace_shows_each_evaluation(cairn):
     assert ": proven " in done.stderr and "exact" in done.stdout
 
 
+def test_a_stream_keeps_each_verdict_with_its_answer(cairn):
+    solve = ["solve", "kalah", "--pits", 2, "--at-least", -99, "-"]
+    text = cairn.run(*solve, stdin="1 2 2 1\n2 2 2 2\n").stdout
+    assert text.count("\nA value of at least -99: proven.\n\n") == 2
+    assert "\n\nA value" not in text
+
+
 def test_zero_has_no_sign(cairn):
     def solve(lead, *words):
         position = f"6 6 6 6 6 6 {max(lead, 0)} 6 6 6 6 6 6 {max(-lead, 0)}"
