@@ -149,6 +149,17 @@ def test_the_book_answers_beyond_the_table(cairn):
         assert server.ask(kalah_values=dict(positions=bytes([3] * 12))).kalah_values.values == [2]
 
 
+def test_a_hurried_search_keeps_what_the_book_has_proven(cairn):
+    solved = cairn.json("solve", "kalah", "--seeds", 3, "--stones", 14, "--all-moves")
+    bounded = cairn.json("solve", "kalah", "--seeds", 6, "--stones", 14, "--at-least", -40)
+    with Server(cairn) as server:
+        for move in solved["moves"]:
+            hurried = server.get("/v1/kalah", seeds=3, moves=move["pit"], time="0.1ms")
+            assert hurried["value"] == move["value"] * (1 if move["again"] else -1)
+            assert hurried["exact"] and hurried["best"]
+        assert server.get("/v1/kalah", seeds=6, time="0.1ms")["lower"] >= bounded["lower"] >= -40
+
+
 def test_a_damaged_block_is_an_error_and_never_a_wrong_move(cairn):
     cairn.run("build", "kalah", "--stones", 12)
     rows = ["2 0 1 1 0 2", "1 1 1 1 1 1", "0 0 3 0 0 1", "4 0 0 0 1 0", "0 0 0 0 0 1"]
