@@ -117,15 +117,18 @@ static cairn_status build_table(inquiry *on, cairn_error *error) {
                                                    on->solver->database, KALAH_TABLE_PLAN,
                                                    buffer_bytes(&spec), NULL, error);
     buffer_free(&spec);
-    return status == CAIRN_OK ? view_database(on, error) : status;
+    /* After a signal there is still an answer to give, from all that the database holds. */
+    return status == CAIRN_OK || status == CAIRN_INTERRUPTED ? view_database(on, error) : status;
 }
 
 static cairn_status search_as_task(inquiry *on, cairn_error *error) {
     TRY(open_for_writing(on, error));
     buffer spec = {0};
     kalah_goal_write(&on->ledger.rules, &on->goal, &spec);
-    if (spec.failed)
+    if (spec.failed) {
+        buffer_free(&spec);
         return OUT_OF_MEMORY(error);
+    }
     kalah_ledger_detach(&on->ledger);
     task_outcome outcome = {0};
     cairn_status status =
@@ -172,8 +175,7 @@ static cairn_status inquire(inquiry *on, cairn_error *error) {
     bool reached;
     TRY(kalah_goal_is_reached(&on->goal, &on->ledger, &reached, error));
     if (!reached || solver->stones >= 0) {
-        cairn_status status = build_table(on, error);
-        TRY(status == CAIRN_INTERRUPTED ? CAIRN_OK : status);
+        TRY(build_table(on, error));
         TRY(kalah_goal_is_reached(&on->goal, &on->ledger, &reached, error));
     }
     on->question->table_stones = kalah_ledger_table_stones(&on->ledger);

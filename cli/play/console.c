@@ -109,7 +109,7 @@ static bool ends_soon(pthread_t thread) {
 
 void console_work(console *self, const char *doing, void (*work)(void *context), void *context,
                   atomic_bool *enough) {
-    *enough = false;
+    *enough = *self->stop;
     fflush(stdout);
     errand job = {work, context};
     pthread_t thread;

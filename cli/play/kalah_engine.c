@@ -4,11 +4,6 @@
 #include "core/base/machine.h"
 #include "core/base/units.h"
 
-/* For a move when perfect play was cut short before it had one. */
-enum {
-    HASTY_LEVEL = 100
-};
-
 /* The database is opened for each move, so a game holds no lock while the player thinks. */
 typedef struct {
     const kalah_engine *engine;
@@ -21,10 +16,11 @@ typedef struct {
     cairn_error *error;
 } thought;
 
-static cairn_status think_at_level(thought *self, int level, const atomic_bool *stop) {
+static cairn_status think_at_level(thought *self) {
     const kalah_engine *engine = self->engine;
-    kalah_limits limits = {
-        .deadline = engine->seconds > 0 ? machine_seconds() + engine->seconds : 0, .stop = stop};
+    kalah_limits limits = {.deadline =
+                               engine->seconds > 0 ? machine_seconds() + engine->seconds : 0,
+                           .stop = &self->enough};
     db *database;
     TRY(db_open(engine->call->db_path, DB_READ, &database, self->error));
     kalah_table *table = NULL;
@@ -33,8 +29,8 @@ static cairn_status think_at_level(thought *self, int level, const atomic_bool *
     if (status == CAIRN_OK)
         status = kalah_thinker_new(MIN(engine->call->memory, 64 * MIB), &thinker, self->error);
     if (status == CAIRN_OK)
-        status = kalah_think_at_level(thinker, table, self->game, level, engine->seed, &limits,
-                                      self->answer, self->error);
+        status = kalah_think_at_level(thinker, table, self->game, self->level, engine->seed,
+                                      &limits, self->answer, self->error);
     kalah_thinker_free(thinker);
     kalah_table_close(table);
     db_close(database);
@@ -53,15 +49,12 @@ static cairn_status think_perfectly(thought *self) {
     self->unkept = solver.cannot_write;
     kalah_solver_close(&solver);
     *self->answer = question.answer;
-    if (status == CAIRN_INTERRUPTED || (status == CAIRN_OK && question.answer.best < 0))
-        return think_at_level(self, HASTY_LEVEL, NULL);
-    return status;
+    return status == CAIRN_INTERRUPTED ? CAIRN_OK : status;
 }
 
 static void think(void *context) {
     thought *self = context;
-    self->status = self->level == KALAH_PERFECT ? think_perfectly(self)
-                                                : think_at_level(self, self->level, &self->enough);
+    self->status = self->level == KALAH_PERFECT ? think_perfectly(self) : think_at_level(self);
 }
 
 cairn_status kalah_engine_think(kalah_engine *engine, console *at, const kalah_game *game,
