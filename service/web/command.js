@@ -4,7 +4,11 @@ import { readAddress } from "./address.js";
 
 /** @import { Parameters } from "./types.js" */
 
-const FLAGS = ["json", "quiet", "all", "all-moves", "fewest-pegs", "fewest-moves", "jump-bounds"];
+/** The options of the games' commands that take no value. */
+const FLAGS = [
+  "all", "all-moves", "all-starts", "dry-run", "fewest-moves", "fewest-pegs", "insecure", "json",
+  "jump-bounds", "plain", "quiet", "stats", "trace", "winning-only",
+];
 const FILE_OPTION = "file";
 
 /** @param {string} line split as a shell would, at blanks outside quotes */

@@ -1,6 +1,7 @@
 """What the server gives the page: its files, and the games that it draws."""
 
 import random
+import re
 
 import pytest
 
@@ -34,6 +35,16 @@ def test_the_page_has_a_strict_policy_and_is_revalidated(server):
 @pytest.mark.parametrize("path", ["/web/", "/web/none.js", "/web/../page.c"])
 def test_there_are_no_other_files(server, path):
     assert "has no file" in server.get(path, status=404)["error"]
+
+
+def test_a_pasted_command_may_have_any_of_the_games_flags(server):
+    """The page would take the word after a flag that it does not know for its value."""
+    listed = re.search(r"const FLAGS = \[(.*?)\]", server.get("/web/command.js"), re.DOTALL)[1]
+    verbs = ["build", "probe", "solve", "analyse", "play"]
+    commands = [("count", "peg"), *((verb, game) for verb in verbs for game in ("kalah", "peg"))]
+    helps = "".join(server.cairn.run(*command, "--help").stdout for command in commands)
+    flags = set(re.findall(r"^ +--([a-z-]+)  ", helps, re.MULTILINE)) - {"help"}
+    assert flags == set(re.findall(r'"(.*?)"', listed))
 
 
 def acted_out(state, sowing):
