@@ -118,9 +118,8 @@ def test_zero_has_no_sign(cairn):
     level = -json.loads(solve(0, "--json"))["value"]
     text = solve(level, "--at-least", 0)
     assert "Estimated value 0 for South" in text and "at least 0: not decided" in text
-    trace = cairn.run("solve", "kalah", "--pits", 1, "1 1", "--trace").stderr
-    trace += cairn.run("solve", "kalah", "--pits", 2, "--seeds", 2, "--trace").stderr
-    assert " 0\n" in trace and not re.search(r"\+0(?!\.)", text + trace)
+    trace = cairn.run("solve", "kalah", "--pits", 2, "1 2 2 1", "--trace").stderr
+    assert "proven 0 to 0" in trace and not re.search(r"\+0(?!\.)", text + trace)
 
 
 def test_a_database_that_is_being_written_is_only_read(cairn):

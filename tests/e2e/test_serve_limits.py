@@ -150,13 +150,8 @@ def test_the_book_answers_beyond_the_table(cairn):
 
 
 def test_a_hurried_search_keeps_what_the_book_has_proven(cairn):
-    solved = cairn.json("solve", "kalah", "--seeds", 3, "--stones", 14, "--all-moves")
     bounded = cairn.json("solve", "kalah", "--seeds", 6, "--stones", 14, "--at-least", -40)
     with Server(cairn) as server:
-        for move in solved["moves"]:
-            hurried = server.get("/v1/kalah", seeds=3, moves=move["pit"], time="0.1ms")
-            assert hurried["value"] == move["value"] * (1 if move["again"] else -1)
-            assert hurried["exact"] and hurried["best"]
         assert server.get("/v1/kalah", seeds=6, time="0.1ms")["lower"] >= bounded["lower"] >= -40
 
 

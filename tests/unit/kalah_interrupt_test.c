@@ -1,5 +1,4 @@
 /* A solve or a perfect player that is cut short still answers with all that has been proven. */
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 
@@ -7,6 +6,7 @@
 #include "cli/play/kalah_engine.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
+#include "core/store/folder.h"
 #include "tests/support/check.h"
 
 enum {
@@ -49,18 +49,11 @@ static int solve_and_stop(void **state) {
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *place) {
-    (void)file;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
 static int remove_database(void **state) {
     solved *on = *state;
-    int failed = nftw(on->path, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+    db_folder_delete(on->path);
     free(on);
-    return failed;
+    return 0;
 }
 
 static void a_solve_that_is_stopped_in_its_build_answers_from_the_book(void **state) {
