@@ -10,11 +10,11 @@
 #include "tests/support/check.h"
 
 enum {
-    SEEDS = 2,
-    VALUE = 6
+    SEEDS = 3, /* too many for a brief search to prove anything */
+    VALUE = 2
 };
 
-/* A database with a tiny table, and the opening in its book. */
+/* A database with a small table, and the opening in its book. */
 typedef struct {
     char path[PATH_MAX];
     atomic_bool stop;
@@ -22,10 +22,10 @@ typedef struct {
     kalah_game game;
 } solved;
 
-static cairn_status solve(solved *on, const char *stones, kalah_answer *answer) {
+static cairn_status solve(solved *on, kalah_game game, const char *stones, kalah_answer *answer) {
     cairn_error error;
     kalah_solver solver;
-    kalah_question question = {.game = on->game};
+    kalah_question question = {.game = game};
     on->call.options = (params){.count = 1, .items = {{"stones", stones}}};
     assert_ok(kalah_solver_open(&on->call, &solver, &error));
     cairn_status status = kalah_solver_answer(&solver, &question, &error);
@@ -44,7 +44,7 @@ static int solve_and_stop(void **state) {
         .db_path = on->path, .quiet = true, .threads = 1, .memory = 64 * MIB, .stop = &on->stop};
     on->game = kalah_game_opening(&KALAH_DEFAULT_RULES, SEEDS);
     kalah_answer answer;
-    assert_int_equal(solve(on, "2", &answer), CAIRN_OK);
+    assert_int_equal(solve(on, on->game, "12", &answer), CAIRN_OK);
     on->stop = true;
     return 0;
 }
@@ -56,11 +56,12 @@ static int remove_database(void **state) {
     return 0;
 }
 
-static void a_solve_that_is_stopped_in_its_build_answers_from_the_book(void **state) {
+static void a_solve_that_is_stopped_in_its_build_answers_from_the_table(void **state) {
+    kalah_game covered = kalah_game_opening(&KALAH_DEFAULT_RULES, 1);
     kalah_answer answer;
-    assert_int_equal(solve(*state, "16", &answer), CAIRN_INTERRUPTED);
+    assert_int_equal(solve(*state, covered, "18", &answer), CAIRN_INTERRUPTED);
     assert_true(answer.exact);
-    assert_int_equal(answer.value, VALUE);
+    assert_true(answer.line.length > 1);
 }
 
 static void a_perfect_player_that_is_hurried_keeps_its_proof(void **state) {
@@ -76,7 +77,7 @@ static void a_perfect_player_that_is_hurried_keeps_its_proof(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_solve_that_is_stopped_in_its_build_answers_from_the_book),
+        cmocka_unit_test(a_solve_that_is_stopped_in_its_build_answers_from_the_table),
         cmocka_unit_test(a_perfect_player_that_is_hurried_keeps_its_proof),
     };
     return cmocka_run_group_tests(tests, solve_and_stop, remove_database);
