@@ -4,14 +4,13 @@
 #include <stdlib.h>
 
 #include "cli/batch.h"
+#include "core/kalah/notation.h"
 
 const cli_option cli_kalah_position_options[] = {
     {"seeds", "N", "start from the opening with N stones a pit"},
     {"moves", "LIST", "play these pits first, such as 3,6,2"},
     {0},
 };
-
-static const char *const side_titles[] = {"South", "North"};
 
 cairn_status cli_kalah_check_batch(const cli *call, cairn_error *error) {
     kalah_rules rules;
@@ -31,7 +30,7 @@ static void print_labels(const kalah_game *game, kalah_side side) {
     for (int column = 0; column < game->rules.pits; column++)
         printf("%4d ", pit_in_column(game, side, column) + 1);
     bool moves = side == game->side && !kalah_game_is_over(game);
-    printf("         %s%s\n", side_titles[side], moves ? " to move" : "");
+    printf("         %s%s\n", kalah_side_titles[side], moves ? " to move" : "");
 }
 
 static void print_row(const kalah_game *game, kalah_side side) {
@@ -64,12 +63,13 @@ void cli_kalah_print_board(const kalah_game *game) {
 
 static void print_verdict(const kalah_answer *answer) {
     const kalah_game *game = &answer->game;
-    const char *mover = side_titles[game->side];
-    const char *winner = answer->value > 0 ? mover : side_titles[!game->side];
+    const char *mover = kalah_side_titles[game->side];
+    const char *winner = answer->value > 0 ? mover : kalah_side_titles[!game->side];
     const char *when = kalah_game_is_over(game) ? "The game is over" : "With perfect play";
     if (!answer->exact)
-        printf("Estimated value %+d for %s; proven to be from %+d to %+d.\n", answer->value, mover,
-               answer->lower, answer->upper);
+        printf("Estimated value %s for %s; proven to be from %s to %s.\n",
+               kalah_value_name(answer->value).text, mover, kalah_value_name(answer->lower).text,
+               kalah_value_name(answer->upper).text);
     else if (answer->value == 0)
         printf("%s: a draw (value 0, exact).\n", when);
     else
@@ -78,11 +78,7 @@ static void print_verdict(const kalah_answer *answer) {
 }
 
 static void print_move(const kalah_move_answer *move, bool best) {
-    printf("  pit %d  ", move->pit + 1);
-    if (move->known)
-        printf(move->value ? "%+4d" : "%4d", move->value);
-    else
-        printf("%4s", "?");
+    printf("  pit %d  %4s", move->pit + 1, move->known ? kalah_value_name(move->value).text : "?");
     printf("%s%s%s\n", move->known && !move->exact ? "  estimate" : "", best ? "  best" : "",
            move->again ? "  moves again" : "");
 }
@@ -103,6 +99,8 @@ cairn_status cli_kalah_print_answer(const cli *call, const kalah_answer *answer,
                                     cairn_error *error) {
     if (!call->json) {
         print_text(answer);
+        if (extra)
+            fputs(extra, stdout);
         if (cli_is_batch(call))
             putchar('\n');
         return CAIRN_OK;

@@ -31,7 +31,8 @@ static void describe_bound(const cli *call, int value, const kalah_answer *answe
     if (call->json)
         buffer_printf(out, "\"at_least\":{\"value\":%d,\"holds\":%s}", value, as_json[verdict]);
     else
-        buffer_printf(out, "A value of at least %+d: %s.\n", value, as_text[verdict]);
+        buffer_printf(out, "A value of at least %s: %s.\n", kalah_value_name(value).text,
+                      as_text[verdict]);
 }
 
 static void stats_as_json(const kalah_question *question, double seconds, buffer *out) {
@@ -73,8 +74,6 @@ static cairn_status print(const cli *call, const settings *asked, const kalah_qu
     cairn_status status = more.failed
                               ? OUT_OF_MEMORY(error)
                               : cli_kalah_print_answer(call, &question->answer, text, error);
-    if (status == CAIRN_OK && text && !call->json)
-        fputs(text, stdout);
     buffer_free(&more);
     return status;
 }
@@ -145,7 +144,7 @@ static const cli_option options[] = {
 const cli_command solve_kalah_command = {
     .verb = "solve",
     .subject = "kalah",
-    .operand = "POSITION",
+    .operand = "POSITION | -",
     .summary = "find a Kalah position's value and best move by search",
     .details = "First builds the endgame table that pays for itself. What it proves is kept, so a\n"
                "solve that was stopped resumes, and `probe` answers it afterwards. Under a limit\n"

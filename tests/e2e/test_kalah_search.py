@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import re
 import signal
 
 import pytest
@@ -100,6 +101,25 @@ def test_a_trace_shows_each_evaluation(cairn):
     assert done.stderr.startswith("ply 1: 3 2 0 0 1 0: estimate ")
     done = cairn.run("solve", "kalah", "--pits", 2, "--seeds", 2, "--trace")
     assert ": proven " in done.stderr and "exact" in done.stdout
+
+
+def test_a_stream_keeps_each_verdict_with_its_answer(cairn):
+    solve = ["solve", "kalah", "--pits", 2, "--at-least", -99, "-"]
+    text = cairn.run(*solve, stdin="1 2 2 1\n2 2 2 2\n").stdout
+    assert text.count("\nA value of at least -99: proven.\n\n") == 2
+    assert "\n\nA value" not in text
+
+
+def test_zero_has_no_sign(cairn):
+    def solve(lead, *words):
+        position = f"6 6 6 6 6 6 {max(lead, 0)} 6 6 6 6 6 6 {max(-lead, 0)}"
+        return cairn.run("solve", "kalah", position, "--depth", 1, *words).stdout
+
+    level = -json.loads(solve(0, "--json"))["value"]
+    text = solve(level, "--at-least", 0)
+    assert "Estimated value 0 for South" in text and "at least 0: not decided" in text
+    trace = cairn.run("solve", "kalah", "--pits", 2, "1 2 2 1", "--trace").stderr
+    assert "proven 0 to 0" in trace and not re.search(r"\+0(?!\.)", text + trace)
 
 
 def test_a_database_that_is_being_written_is_only_read(cairn):
