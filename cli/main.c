@@ -1,9 +1,11 @@
 /* The program: reads the command line, runs the command and turns its status into an exit status.
  */
 #include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "cli/arguments.h"
 #include "cli/help.h"
@@ -18,6 +20,16 @@ static int exit_status(cairn_status status) {
     if (status == CAIRN_INTERRUPTED && signals_received())
         return 128 + signals_received();
     return status == CAIRN_BUSY || status == CAIRN_INTERRUPTED ? CAIRN_FAILED : (int)status;
+}
+
+/* A file opened later would take a closed stream's number, and what is printed would overwrite it.
+ * The stand-in is opened the wrong way round, so that using the stream still fails. */
+static cairn_status plug_closed_streams(cairn_error *error) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 &&
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            return FAIL(error, CAIRN_FAILED, "cannot open /dev/null: %s", strerror(errno));
+    return CAIRN_OK;
 }
 
 /* Blocks of about a megabyte are allocated and freed all the time, here and inside LMDB. By
@@ -37,6 +49,7 @@ static cairn_status run(cli_arguments *arguments, cairn_error *error) {
     } else if (arguments->wants_help) {
         cli_help_overview(arguments->verb);
     } else {
+        TRY(plug_closed_streams(error));
         keep_freed_memory();
         signals_catch_faults(arguments->call.json);
         if (arguments->command->stops_itself)

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from harness import PROGRAM
+from harness import PROGRAM, wait_until
 
 
 def test_every_command_has_help_that_fits_a_terminal(cairn):
@@ -58,3 +58,16 @@ def test_a_closed_pipe_is_quiet_and_a_full_disk_is_not(cairn):
     with open("/dev/full", "w") as full:
         done = subprocess.run([PROGRAM, "--help"], stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 1 and b"cannot write" in done.stderr
+
+
+def test_what_is_printed_to_closed_streams_does_not_land_in_the_database(cairn):
+    cairn.run("build", "kalah", "--stones", 3)
+    socket = cairn.folder / "socket"
+    service = cairn.start("coordinator", "--listen", "ipc://socket", cwd=cairn.folder,
+                          preexec_fn=lambda: os.closerange(0, 3))
+    wait_until(socket.exists)
+    service.terminate()
+    assert service.wait() == 143
+    assert cairn.json("verify")["sound"]
+    closed = dict(status=1, preexec_fn=lambda: os.close(0))
+    assert "cannot read standard input" in cairn.error("probe", "kalah", "-", **closed)
