@@ -121,7 +121,7 @@ static cairn_status read_words(int count, char **words, const int names[2], cli_
             options_ended = true;
         else if (!options_ended && looks_like_option(words[i]))
             TRY(read_option(count, words, &i, out, error));
-        else if (!out->command->operand)
+        else if (!out->command->operand || (out->command->operand_is_path && out->operand.data))
             return refuse_word(out->command, "unexpected argument", words[i], error);
         else
             buffer_printf(&out->operand, "%s%s", out->operand.data ? " " : "", words[i]);

@@ -34,11 +34,12 @@ enum {
 };
 
 typedef struct {
-    const char *verb;    /* "build" */
-    const char *subject; /* "kalah", or NULL */
-    const char *operand; /* its name in the help, or NULL if it takes none */
-    const char *summary; /* one line */
-    const char *details; /* paragraphs and examples for --help */
+    const char *verb;     /* "build" */
+    const char *subject;  /* "kalah", or NULL */
+    const char *operand;  /* its name in the help, or NULL if it takes none */
+    bool operand_is_path; /* so it is one argument, and several are not joined */
+    const char *summary;  /* one line */
+    const char *details;  /* paragraphs and examples for --help */
     const cli_option *options[CLI_OPTION_LISTS];
     bool stops_itself; /* watches `stop` and returns CAIRN_INTERRUPTED; else a signal ends it */
 

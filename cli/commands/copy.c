@@ -48,6 +48,7 @@ static const cli_option options[] = {
 const cli_command copy_command = {
     .verb = "copy",
     .operand = "DEST",
+    .operand_is_path = true,
     .summary = "copy the database, even during a build",
     .details =
         "Copies the database, as it is at one moment, to the folder DEST on any file system.\n"

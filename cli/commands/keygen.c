@@ -28,6 +28,7 @@ static cairn_status run(const cli *call, cairn_error *error) {
 const cli_command keygen_command = {
     .verb = "keygen",
     .operand = "NAME",
+    .operand_is_path = true,
     .summary = "make a key for a cluster that spans hosts",
     .details =
         "Writes NAME.key, which only you can read, and NAME.pub. NAME is `cairn` by default, and\n"

@@ -56,6 +56,7 @@ static cairn_status run(const cli *call, cairn_error *error) {
 const cli_command merge_command = {
     .verb = "merge",
     .operand = "OTHER_DB",
+    .operand_is_path = true,
     .summary = "read another database into this one",
     .details =
         "Adds the tables and search bounds of OTHER_DB to --db; OTHER_DB is only read. If\n"

@@ -71,3 +71,9 @@ def test_what_is_printed_to_closed_streams_does_not_land_in_the_database(cairn):
     assert cairn.json("verify")["sound"]
     closed = dict(status=1, preexec_fn=lambda: os.close(0))
     assert "cannot read standard input" in cairn.error("probe", "kalah", "-", **closed)
+
+
+@pytest.mark.parametrize("verb", ["copy", "merge", "keygen"])
+def test_two_paths_are_not_joined_into_one(cairn, verb):
+    assert "unexpected argument 'to'" in cairn.error(verb, "from", "to", cwd=cairn.folder)
+    assert [path.name for path in cairn.folder.iterdir()] == ["tmp"]
