@@ -8,6 +8,11 @@ const cli_option cli_listen_key_options[] = {
 };
 
 cairn_status cli_read_keys(const cli *call, wire_endpoint *endpoint, cairn_error *error) {
+    if (endpoint->address && wire_address_is_in_process(endpoint->address))
+        return FAIL(error, CAIRN_BAD_INPUT,
+                    "'%.80s' reaches no other process; write tcp://HOST:PORT, as in "
+                    "tcp://127.0.0.1:7470",
+                    endpoint->address);
     const char *key = params_get(&call->options, "key");
     const char *server_key = params_get(&call->options, "server-key");
     endpoint->allow = params_get(&call->options, "allow");

@@ -16,7 +16,8 @@ extern const cli_option cli_listen_key_options[];
     {"insecure", NULL, "connect to another host without a key"}
 /* clang-format on */
 
-/* Reads either set of options, and the files that they name, into `endpoint`. */
+/* Reads either set of options, and the files that they name, into `endpoint`. Its address is the
+ * one that the user gave, or NULL, and may not be inproc://. */
 cairn_status cli_read_keys(const cli *call, wire_endpoint *endpoint, cairn_error *error);
 
 #endif

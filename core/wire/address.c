@@ -49,11 +49,15 @@ static bool is_host(const char *host, bool listening) {
     return strspn(host, NAME_LETTERS) == length || (listening && strcmp(host, "*") == 0);
 }
 
+bool wire_address_is_in_process(const char *text) {
+    return after("inproc://", text) != NULL;
+}
+
 cairn_status wire_address_read(const char *text, bool listening, wire_address *address,
                                cairn_error *error) {
     bool fits = snprintf(address->text, sizeof *address, "%s", text) < (int)sizeof *address;
     const char *path = after("ipc://", text);
-    if (fits && (after("inproc://", text) || (path && *path)))
+    if (fits && (wire_address_is_in_process(text) || (path && *path)))
         return CAIRN_OK;
     tcp_address parts;
     if (!fits || !split_tcp(text, &parts) || !is_host(parts.host, listening) ||
@@ -70,7 +74,7 @@ bool wire_address_is_local(const char *text) {
     tcp_address parts;
     struct in_addr number;
     if (!split_tcp(text, &parts))
-        return after("ipc://", text) || after("inproc://", text);
+        return after("ipc://", text) || wire_address_is_in_process(text);
     return strcmp(parts.host, "localhost") == 0 || strcmp(parts.host, "[::1]") == 0 ||
            (inet_pton(AF_INET, parts.host, &number) == 1 && ntohl(number.s_addr) >> 24 == 127);
 }

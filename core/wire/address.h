@@ -15,6 +15,7 @@ typedef struct {
 cairn_status wire_address_read(const char *text, bool listening, wire_address *address,
                                cairn_error *error);
 
+bool wire_address_is_in_process(const char *text);
 /* Whether only this host can reach it: loopback, ipc or inproc. */
 bool wire_address_is_local(const char *text);
 

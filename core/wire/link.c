@@ -15,7 +15,7 @@ enum {
 };
 
 bool wire_link_is_in_process(const wire_link *link) {
-    return strncmp(link->endpoint.address, "inproc:", strlen("inproc:")) == 0;
+    return wire_address_is_in_process(link->endpoint.address);
 }
 
 static cairn_status connect_link(wire_link *link, cairn_error *error) {

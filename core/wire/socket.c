@@ -84,7 +84,7 @@ static cairn_status bind_socket(void *socket, const wire_endpoint *endpoint, cai
     if (endpoint->has_key && !(set_option(socket, ZMQ_CURVE_SERVER, 1) &&
                                set_key(socket, ZMQ_CURVE_SECRETKEY, &endpoint->keys.secret_key)))
         return cannot_use_keys(error);
-    if (strncmp(address.text, "inproc:", strlen("inproc:")) != 0)
+    if (!wire_address_is_in_process(address.text))
         TRY(wire_guard_start(endpoint, endpoint->has_key ? &endpoint->keys.public_key : NULL,
                              socket, error));
     if (zmq_bind(socket, address.text) == 0)

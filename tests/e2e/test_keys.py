@@ -89,7 +89,8 @@ def test_going_beyond_loopback_needs_a_key_or_consent(cairn):
 
 
 @pytest.mark.parametrize(
-    "address", ["7470", "127.0.0.1:7470", "tcp://127.0.0.1", "tcp://:1", "tcp://127.0.0.1:65536"]
+    "address",
+    ["7470", "127.0.0.1:7470", "tcp://127.0.0.1", "tcp://:1", "tcp://127.0.0.1:65536", "inproc://x"]
 )
 def test_a_bad_address_shows_a_good_one(cairn, address):
     for words in (("coordinator", "--listen"), ("worker", "--connect"), (*BUILD, "--connect")):
