@@ -1,18 +1,14 @@
 #include "core/store/db.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/base/machine.h"
 #include "core/store/env.h"
 #include "core/store/folder.h"
 #include "core/store/seal.h"
 #include "schema/store.pb-c.h"
-
-#define HEADER_KEY "cairn"
 
 struct db {
     MDB_env *env; /* NULL for a missing database, which reads as an empty one */
@@ -43,8 +39,8 @@ static cairn_status write_header(db *database, cairn_error *error) {
     header.identity = database->identity = machine_random() | 1;
     buffer value = {0};
     buffer_pack(&value, &header.base);
-    seal_append(&value, HEADER_KEY);
-    db_change change = {HEADER_KEY, buffer_bytes(&value)};
+    seal_append(&value, DB_HEADER_KEY);
+    db_change change = {DB_HEADER_KEY, buffer_bytes(&value)};
     cairn_status status =
         value.failed ? OUT_OF_MEMORY(error) : db_commit(database, &change, 1, error);
     buffer_free(&value);
@@ -56,7 +52,7 @@ static cairn_status check_header(db *database, cairn_error *error) {
     TRY(db_snapshot_open(database, &snapshot, error));
     Cairn__StoreHeader *header = NULL;
     cairn_status status =
-        db_get_message(snapshot, HEADER_KEY, &cairn__store_header__descriptor, &header, error);
+        db_get_message(snapshot, DB_HEADER_KEY, &cairn__store_header__descriptor, &header, error);
     MDB_stat keys = {0};
     mdb_stat(snapshot->transaction, snapshot->keys, &keys);
     db_snapshot_close(snapshot);
@@ -65,7 +61,11 @@ static cairn_status check_header(db *database, cairn_error *error) {
         return database->mode == DB_READ ? CAIRN_OK : write_header(database, error);
     if (status == CAIRN_MISSING)
         return FAIL(error, CAIRN_DAMAGED,
-                    "%s has no Cairn header: it is damaged, or another program's LMDB database",
+                    "%s has no Cairn header: unless it is another program's LMDB database, it is "
+                    "damaged; " DB_PAST_REPAIR,
+                    db_path(database));
+    if (status == CAIRN_DAMAGED)
+        return FAIL(error, status, "the header of %s is damaged; " DB_PAST_REPAIR,
                     db_path(database));
     TRY(status);
     uint32_t format = header->format;
@@ -85,10 +85,10 @@ static cairn_status open_env(db *database, cairn_error *error) {
             return CAIRN_OK;
         flags = MDB_RDONLY | (db_follows_writers(database) ? 0 : MDB_NOLOCK);
     }
-    TRY(env_open(db_path(database), flags, 0, &database->env, error));
+    cairn_status status = env_open(db_path(database), flags, 0, &database->env, error);
     if (database->mode == DB_TEMPORARY)
         db_folder_unlink(&database->folder);
-    return check_header(database, error);
+    return status == CAIRN_OK ? check_header(database, error) : status;
 }
 
 cairn_status db_open(const char *path, db_mode mode, db **database, cairn_error *error) {

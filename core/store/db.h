@@ -17,6 +17,8 @@ typedef struct {
 
 db_key db_key_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+#define DB_HEADER_KEY "cairn"
+
 /* Ends the message for damage that keeps the database from being opened, and so repaired. */
 #define DB_PAST_REPAIR "copy it again, or delete the folder and build it anew"
 

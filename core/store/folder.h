@@ -29,8 +29,8 @@ void db_folder_release(db_folder *folder);
 
 /* Deletes a database's files, and its folder if that leaves it empty. */
 void db_folder_delete(const char *path);
-/* Deletes an open temporary database, so that even a kill leaves nothing behind. The folder's path
- * becomes its parent's, which tells of the same disk. */
+/* Deletes a temporary database once it is open, so that even a kill leaves nothing behind. The
+ * folder's path becomes its parent's, which tells of the same disk. */
 void db_folder_unlink(db_folder *folder);
 
 #endif

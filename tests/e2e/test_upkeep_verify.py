@@ -160,6 +160,15 @@ def test_a_fault_inside_lmdb_is_damage(cairn, clean):
     assert "damaged" in cairn.error("verify", "--db", compact, status=4)
 
 
+@pytest.mark.parametrize("harm", [tamper.corrupt, tamper.delete])
+def test_no_repair_is_offered_for_a_lost_header(cairn, clean, harm):
+    harm(cairn.db, "cairn")
+    for words in (("info",), ("verify", "--repair")):
+        complaint = cairn.run(*words, status=4).stderr
+        assert "header" in complaint and "copy it again" in complaint
+        assert "--repair" not in complaint
+
+
 def test_a_large_block_is_repaired_in_place(cairn):
     cairn.run("build", "kalah", "--stones", 8)
     clean, file = tamper.blocks(cairn.db), (cairn.db / "data.mdb").stat().st_ino

@@ -1,5 +1,7 @@
 /* The database's file. */
+#include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,8 +50,28 @@ static void nor_are_they_after_a_kill(void **state) {
     check_reopening(false);
 }
 
+static void a_temporary_database_that_cannot_be_opened_leaves_nothing(void **state) {
+    (void)state;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/cairn-XXXXXX", machine_temporary_folder());
+    assert_non_null(mkdtemp(path));
+    if (fork() == 0) {
+        db *database;
+        signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0});
+        _exit(db_open(path, DB_TEMPORARY, &database, NULL) != CAIRN_FAILED);
+    }
+    int status = -1;
+    wait(&status);
+    assert_int_equal(status, 0);
+    assert_int_equal(rmdir(path), 0);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(unwritten_last_pages_are_no_truncation),
-                                       cmocka_unit_test(nor_are_they_after_a_kill)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(unwritten_last_pages_are_no_truncation),
+        cmocka_unit_test(nor_are_they_after_a_kill),
+        cmocka_unit_test(a_temporary_database_that_cannot_be_opened_leaves_nothing),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
