@@ -10,7 +10,9 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 GEN := $(BUILD)/gen
+VERSION := $(shell sed -n 's/.*CAIRN_RELEASE "\(.*\)"/\1/p' core/base/version.h)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
             -Wno-format-nonliteral $(if $(WERROR),-Werror)

@@ -2,10 +2,8 @@
 # make dist                      $(BUILD)/cairn-VERSION.tar.gz, of the last commit
 # make deb                       $(BUILD)/cairn_VERSION_ARCH.deb, for this release of Debian or Ubuntu
 
-PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
-VERSION := $(shell sed -n 's/.*CAIRN_RELEASE "\(.*\)"/\1/p' core/base/version.h)
 
 MANUAL = README.md $(shell find docs schema deploy -type f ! -name '*.key' 2>/dev/null)
 DOCDIR = $(DESTDIR)$(DATADIR)/doc/cairn

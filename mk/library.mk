@@ -3,11 +3,9 @@
 # make install-library [PREFIX=/usr/local] [DESTDIR=]   installs them
 # PKG_CONFIG_PATH=build pkg-config ... cairn            uses them where they were built
 
-PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 
-LIBRARY_VERSION := $(shell sed -n 's/.*CAIRN_RELEASE "\(.*\)"/\1/p' core/base/version.h)
 LIBRARY_SONAME := libcairn.so.0
 LIBRARY_LIBS := -llmdb -lprotobuf-c -lxxhash -lzstd -lm -pthread
 LIBRARY_OBJECTS := $(filter $(BUILD)/obj/core/library/%,$(OBJECTS))
@@ -44,7 +42,7 @@ $(BUILD)/include/cairn.h: core/cairn.h
 
 # $(call pkg_config,INCLUDE_FOLDER,LIBRARY_FOLDER,MORE_LINKER_FLAGS)
 pkg_config = printf '%s\n' 'includedir=$(1)' 'libdir=$(2)' '' 'Name: cairn' \
-    'Description: Exact answers for Kalah and peg solitaire' 'Version: $(LIBRARY_VERSION)' \
+    'Description: Exact answers for Kalah and peg solitaire' 'Version: $(VERSION)' \
     'Cflags: -I$${includedir}' 'Libs: -L$${libdir} $(3)-lcairn' 'Libs.private: $(LIBRARY_LIBS)'
 RUN_IN_PLACE := -Wl,-rpath,$${libdir} $()
 

@@ -1,8 +1,6 @@
 #include "core/upkeep/blocks.h"
 
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/store/replica.h"
 
@@ -24,10 +22,4 @@ bool upkeep_is_at(const db *database, const char *path) {
     struct stat own, other;
     return stat(db_path(database), &own) == 0 && stat(path, &other) == 0 &&
            own.st_dev == other.st_dev && own.st_ino == other.st_ino;
-}
-
-void upkeep_read_ahead(bytes sealed) {
-    size_t page = (size_t)getpagesize(), skew = (uintptr_t)sealed.data % page;
-    if (sealed.size > 4 * page)
-        madvise((void *)(sealed.data - skew), sealed.size + skew, MADV_WILLNEED);
 }

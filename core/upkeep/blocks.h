@@ -16,7 +16,4 @@ cairn_status upkeep_measure(db_snapshot *snapshot, const char *prefix, upkeep_si
 /* Whether `path` is the database's own folder, by whatever name. */
 bool upkeep_is_at(const db *database, const char *path);
 
-/* Asks the disk for all of a block at once; the database's map reads nothing ahead. */
-void upkeep_read_ahead(bytes sealed);
-
 #endif

@@ -47,7 +47,6 @@ static cairn_status check_destination(const db *source, const upkeep_copying *co
 static cairn_status copy_block(void *context, const char *key, bytes sealed, cairn_error *error) {
     const copier *self = context;
     upkeep_copying *copying = self->copying;
-    upkeep_read_ahead(sealed);
     cairn_status status = seal_check(key, sealed, NULL, error);
     if (status == CAIRN_OK) {
         TRY(db_replica_append(self->replica, key, sealed, error));

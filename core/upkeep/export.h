@@ -22,7 +22,7 @@ cairn_status export_book(db_snapshot *snapshot, const kalah_rules *rules, sheet 
 cairn_status export_peg_table(db_snapshot *snapshot, const peg_table_id *id, int pegs, sheet *out,
                               cairn_error *error);
 
-/* Appends a row's pits with spaces between them, and one more after them. */
-void export_kalah_row(buffer *text, int pits, kalah_row row);
+/* Fills the columns `position` and `stones`. */
+void export_kalah_position(sheet *out, int pits, kalah_position position);
 
 #endif

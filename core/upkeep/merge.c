@@ -10,7 +10,7 @@ cairn_status merge_take(merging *merge, const char *key, cairn_error *error) {
     merge->gain.bytes += sealed.size;
     if (merge->rehearsing)
         return CAIRN_OK;
-    upkeep_read_ahead(sealed);
+    machine_will_read(sealed.data, sealed.size);
     edits_put_sealed(&merge->edits, key, sealed);
     return upkeep_advance(merge->watch, sealed.size, error);
 }

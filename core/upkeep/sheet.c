@@ -1,8 +1,8 @@
 #include "core/upkeep/sheet.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
+#include "core/base/digits.h"
 #include "core/base/units.h"
 
 #define WRITE_BYTES (64 * KIB)
@@ -38,15 +38,10 @@ void sheet_text(sheet *out, bytes text) {
         add(out, "\"");
 }
 
-/* printf would take most of an export's time. */
 void sheet_number(sheet *out, int number) {
-    char digits[12], *end = digits + sizeof digits, *first = end;
-    for (long rest = labs(number); rest || first == end; rest /= 10)
-        *--first = (char)('0' + rest % 10);
-    if (number < 0)
-        *--first = '-';
+    char digits[sizeof "-2147483648"];
     begin_field(out);
-    buffer_append(&out->pending, first, (size_t)(end - first));
+    buffer_append(&out->pending, digits, (size_t)(put_int(digits, number) - digits));
 }
 
 void sheet_flag(sheet *out, bool flag) {

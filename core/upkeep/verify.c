@@ -34,7 +34,6 @@ static cairn_status check_round(seal_round *round, cairn_error *error) {
     for (size_t i = 0; i < round->count; i++) {
         const char *key = round->blocks[i].key.text;
         cairn_error cause;
-        upkeep_read_ahead(round->blocks[i].sealed);
         if (seal_check(key, round->blocks[i].sealed, NULL, &cause) != CAIRN_OK)
             team_fail(&team, audit_note(audit, key, DAMAGE_CHECKSUM, &cause), &cause);
     }

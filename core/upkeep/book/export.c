@@ -8,17 +8,10 @@ static cairn_status export_record(void *context, const char *key, const kalah_bo
     (void)key;
     sheet *out = context;
     int stones = kalah_stones(record->position);
-    buffer text = {0};
-    export_kalah_row(&text, record->rules.pits, record->position.mover);
-    export_kalah_row(&text, record->rules.pits, record->position.waiter);
-    bool written = !text.failed;
-    if (written)
-        sheet_text(out, (bytes){text.data, text.size - 1});
-    buffer_free(&text);
-    sheet_number(out, stones);
+    export_kalah_position(out, record->rules.pits, record->position);
     sheet_number(out, 2 * record->entry.bounds.lower - stones);
     sheet_number(out, 2 * record->entry.bounds.upper - stones);
-    return written ? sheet_end_record(out, error) : OUT_OF_MEMORY(error);
+    return sheet_end_record(out, error);
 }
 
 cairn_status export_book(db_snapshot *snapshot, const kalah_rules *rules, sheet *out,

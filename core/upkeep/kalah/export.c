@@ -1,38 +1,36 @@
 /* Exports a Kalah table: by layer, then by North's stones and rank, then by South's rank. */
 #include "core/upkeep/export.h"
 
+#include "core/base/digits.h"
 #include "core/upkeep/kalah/stock.h"
 
 typedef struct {
     const kalah_table *table;
     int pits;
     sheet *out;
-    buffer text;
 } table_export;
 
-void export_kalah_row(buffer *text, int pits, kalah_row row) {
-    char digits[4 * KALAH_MAX_PITS], *end = digits;
+static char *put_row(char *at, int pits, kalah_row row) {
     for (int pit = 0; pit < pits; pit++) {
-        int stones = kalah_row_pit(row, pit);
-        for (int unit = stones >= 100 ? 100 : stones >= 10 ? 10 : 1; unit; unit /= 10)
-            *end++ = (char)('0' + stones / unit % 10);
-        *end++ = ' ';
+        at = put_int(at, kalah_row_pit(row, pit));
+        *at++ = ' ';
     }
-    buffer_append(text, digits, (size_t)(end - digits));
+    return at;
+}
+
+void export_kalah_position(sheet *out, int pits, kalah_position position) {
+    char text[sizeof "255" * 2 * KALAH_MAX_PITS];
+    char *end = put_row(put_row(text, pits, position.mover), pits, position.waiter);
+    sheet_text(out, (bytes){(const uint8_t *)text, (size_t)(end - 1 - text)});
+    sheet_number(out, kalah_stones(position));
 }
 
 static cairn_status export_position(table_export *self, kalah_position position,
                                     cairn_error *error) {
-    int take, stones = kalah_stones(position);
+    int take;
     TRY(kalah_table_take(self->table, position, &take, error));
-    self->text.size = 0;
-    export_kalah_row(&self->text, self->pits, position.mover);
-    export_kalah_row(&self->text, self->pits, position.waiter);
-    if (self->text.failed)
-        return OUT_OF_MEMORY(error);
-    sheet_text(self->out, (bytes){self->text.data, self->text.size - 1});
-    sheet_number(self->out, stones);
-    sheet_number(self->out, 2 * take - stones);
+    export_kalah_position(self->out, self->pits, position);
+    sheet_number(self->out, 2 * take - kalah_stones(position));
     return sheet_end_record(self->out, error);
 }
 
@@ -72,7 +70,6 @@ cairn_status export_kalah_table(db_snapshot *snapshot, const kalah_rules *rules,
     TRY(kalah_table_open_in(snapshot, rules, &table, error));
     table_export self = {.table = table, .pits = rules->pits, .out = out};
     cairn_status status = export_layers(&self, rules, first, last, error);
-    buffer_free(&self.text);
     kalah_table_close(table);
     return status;
 }
