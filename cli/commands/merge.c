@@ -6,6 +6,8 @@
 #include "core/base/units.h"
 #include "core/upkeep/blocks.h"
 
+#define COMMIT_BYTES (16 * MIB)
+
 static cairn_status report(const cli *call, const upkeep_gain *gain, cairn_error *error) {
     double seconds = machine_seconds() - call->started;
     if (call->json)
@@ -33,7 +35,7 @@ static cairn_status merge_from(const cli *call, db *other, cairn_error *error) {
     upkeep_progress_begin(&progress, call);
     upkeep_gain gain;
     cairn_status status =
-        upkeep_merge(database, other, call->threads, &progress.watch, &gain, error);
+        upkeep_merge(database, other, call->threads, COMMIT_BYTES, &progress.watch, &gain, error);
     progress_clear(&progress.bar);
     db_close(database);
     return status == CAIRN_OK ? report(call, &gain, error) : status;

@@ -7,6 +7,8 @@
 #include "core/base/units.h"
 #include "core/upkeep/repair.h"
 
+#define HOW_TO_FINISH "`cairn info` shows what is unfinished, and `cairn build` resumes it"
+
 enum {
     MOST_LISTED = 100,
     MOST_REPAIRS = 3 /* a deep audit sees past a damaged block only once that is mended */
@@ -69,8 +71,7 @@ static cairn_status run_task(void *context, const char *plan, bytes spec, cairn_
     self->jobs += outcome.jobs;
     buffer_free(&outcome.answer);
     if (status == CAIRN_INTERRUPTED)
-        return FAIL(error, status,
-                    "interrupted, with the table unfinished; its `cairn build` resumes it");
+        return FAIL(error, status, "interrupted with the damage taken out; " HOW_TO_FINISH);
     return status;
 }
 
@@ -96,6 +97,8 @@ static void print_text(const verification *self) {
         printf(", on a sample (--seed %llu)", (unsigned long long)audit->seed);
     if (audit->deep)
         puts(".");
+    if (audit->unfinished > 0)
+        printf("Unfinished tables: %s; " HOW_TO_FINISH ".\n", units_count(audit->unfinished).text);
 }
 
 /* With damage left it is the command's error object too, so that there is one line either way. */
@@ -134,8 +137,11 @@ static cairn_status move_to_new_file(verification *self, upkeep_repair *repair,
 }
 
 static cairn_status mend(verification *self, cairn_error *error) {
-    upkeep_repair repair = {
-        &self->audit, {.database = self->database}, run_task, self, {note_loss, self}};
+    upkeep_repair repair = {.audit = &self->audit,
+                            .edits = {.database = self->database},
+                            .run_task = run_task,
+                            .context = self,
+                            .losses = {note_loss, self}};
     cairn_status status =
         self->audit.pages_suspect ? move_to_new_file(self, &repair, error) : CAIRN_OK;
     progress_clear(&self->progress.bar);
@@ -203,7 +209,8 @@ const cli_command verify_command = {
     .details =
         "Checks every checksum, and that no block is missing. An unfinished build passes if\n"
         "what it has is sound. Damage gives exit status 4. Without --repair nothing is\n"
-        "written, so it can run during a build.\n\n"
+        "written, so it can run during a build. --deep compares search bounds with the table\n"
+        "and with each other, but does not prove them again.\n\n"
         "  cairn verify\n"
         "  cairn verify --deep --sample 1000000\n"
         "  cairn verify --repair",

@@ -12,7 +12,7 @@ void audit_clear(upkeep_audit *audit) {
     audit->damage = NULL;
     audit->pages_suspect = false;
     audit->size = (upkeep_size){0};
-    audit->tables = audit->derived = 0;
+    audit->tables = audit->unfinished = audit->derived = 0;
 }
 
 static bool add_finding(upkeep_audit *audit, const char *key, damage_kind kind,

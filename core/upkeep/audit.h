@@ -27,7 +27,7 @@ typedef struct {
     json_t *damage;        /* maps a key to what was first found wrong with it */
     bool pages_suspect;    /* the damage may be to LMDB's own pages, which makes writing unsafe */
     upkeep_size size;
-    uint64_t tables, derived;
+    uint64_t tables, unfinished, derived;
 } upkeep_audit;
 
 /* Forgets what was found, and releases it. */

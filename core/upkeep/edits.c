@@ -2,10 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/base/units.h"
 #include "core/store/seal.h"
-
-#define COMMIT_BYTES (16 * MIB)
 
 static void add(upkeep_edits *edits, const char *key, buffer sealed) {
     edits->size += sizeof(upkeep_edit) + sealed.capacity;
@@ -55,10 +52,6 @@ cairn_status edits_commit(upkeep_edits *edits, cairn_error *error) {
     free(changes);
     edits_free(edits);
     return status;
-}
-
-cairn_status edits_pause(upkeep_edits *edits, cairn_error *error) {
-    return edits->size >= COMMIT_BYTES ? edits_commit(edits, error) : CAIRN_OK;
 }
 
 void edits_free(upkeep_edits *edits) {

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     db *database;
     ARRAY(upkeep_edit) list;
-    uint64_t size;
+    uint64_t size; /* the memory that they take */
     bool failed;
 } upkeep_edits;
 
@@ -27,8 +27,6 @@ cairn_status edits_delete_all(upkeep_edits *edits, db_snapshot *snapshot, const 
                               cairn_error *error);
 
 cairn_status edits_commit(upkeep_edits *edits, cairn_error *error);
-/* Commits if enough has gathered. Call it where the database would be sound. */
-cairn_status edits_pause(upkeep_edits *edits, cairn_error *error);
 /* Drops what was not committed. */
 void edits_free(upkeep_edits *edits);
 

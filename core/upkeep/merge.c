@@ -19,7 +19,7 @@ cairn_status merge_pause(merging *merge, cairn_error *error) {
     TRY(upkeep_advance(merge->watch, 0, error));
     if (merge->rehearsing)
         edits_free(&merge->edits);
-    return edits_pause(&merge->edits, error);
+    return merge->edits.size >= merge->commit_bytes ? edits_commit(&merge->edits, error) : CAIRN_OK;
 }
 
 static cairn_status check_sound(const db *database, db_snapshot *snapshot, upkeep_audit audit,
@@ -73,9 +73,12 @@ static cairn_status merge_snapshots(merging *merge, const db *other, int threads
     return status == CAIRN_OK ? edits_commit(&merge->edits, error) : status;
 }
 
-cairn_status upkeep_merge(db *database, db *other, int threads, upkeep_watch *watch,
-                          upkeep_gain *gain, cairn_error *error) {
-    merging merge = {.rehearsing = true, .edits = {.database = database}, .watch = watch};
+cairn_status upkeep_merge(db *database, db *other, int threads, uint64_t commit_bytes,
+                          upkeep_watch *watch, upkeep_gain *gain, cairn_error *error) {
+    merging merge = {.rehearsing = true,
+                     .edits = {.database = database},
+                     .commit_bytes = commit_bytes,
+                     .watch = watch};
     cairn_status status = db_snapshot_open(database, &merge.own, error);
     if (status == CAIRN_OK)
         status = db_snapshot_open(other, &merge.other, error);

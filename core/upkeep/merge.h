@@ -12,9 +12,10 @@ typedef struct {
     uint64_t bytes;
 } upkeep_gain;
 
-/* A conflict is CAIRN_DAMAGED. Only tables and books are read: no coordinator's queue. */
-cairn_status upkeep_merge(db *database, db *other, int threads, upkeep_watch *watch,
-                          upkeep_gain *gain, cairn_error *error);
+/* A conflict is CAIRN_DAMAGED. Only tables and books are read: no coordinator's queue. It
+ * commits whenever it can and `commit_bytes` have gathered. */
+cairn_status upkeep_merge(db *database, db *other, int threads, uint64_t commit_bytes,
+                          upkeep_watch *watch, upkeep_gain *gain, cairn_error *error);
 
 /* Its parts run twice: as a rehearsal, which finds conflicts and the size of the gain, and then in
  * earnest. They need not know which. */
@@ -22,6 +23,7 @@ typedef struct {
     db_snapshot *own, *other; /* as they were before the merge */
     bool rehearsing;
     upkeep_edits edits;
+    uint64_t commit_bytes;
     upkeep_watch *watch;
     upkeep_gain gain;
 } merging;

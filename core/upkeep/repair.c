@@ -1,5 +1,7 @@
 #include "core/upkeep/repair.h"
 
+#include <stdlib.h>
+
 #include "core/kalah/search/book.h"
 #include "core/upkeep/copy.h"
 
@@ -43,7 +45,7 @@ cairn_status upkeep_repair_file(upkeep_repair *repair, cairn_error *error) {
     return CAIRN_OK;
 }
 
-/* If the repair ends here, the next audit misses those of them that a table needs. */
+/* If the repair ends here, the next audit reports those that a table needs as missing. */
 static cairn_status delete_unreadable(upkeep_repair *repair, cairn_error *error) {
     const char *key;
     const json_t *finding;
@@ -58,7 +60,7 @@ static cairn_status delete_unreadable(upkeep_repair *repair, cairn_error *error)
     return CAIRN_OK;
 }
 
-static cairn_status repair_all(upkeep_repair *repair, cairn_error *error) {
+static cairn_status take_out_damage(upkeep_repair *repair, cairn_error *error) {
     TRY(delete_unreadable(repair, error));
     TRY(repair_books(repair, error));
     TRY(repair_kalah_tables(repair, error));
@@ -68,9 +70,15 @@ static cairn_status repair_all(upkeep_repair *repair, cairn_error *error) {
 cairn_status upkeep_repair_all(upkeep_repair *repair, cairn_error *error) {
     upkeep_audit *audit = repair->audit;
     TRY(db_snapshot_open(repair->edits.database, &audit->snapshot, error));
-    cairn_status status = repair_all(repair, error);
+    cairn_status status = take_out_damage(repair, error);
     db_snapshot_close(audit->snapshot);
     audit->snapshot = NULL;
+    for (size_t i = 0; status == CAIRN_OK && i < repair->kalah_rebuilds.count; i++)
+        status = rebuild_kalah_table(repair, &repair->kalah_rebuilds.items[i], error);
+    for (size_t i = 0; status == CAIRN_OK && i < repair->peg_rebuilds.count; i++)
+        status = rebuild_peg_table(repair, &repair->peg_rebuilds.items[i], error);
+    free(repair->kalah_rebuilds.items);
+    free(repair->peg_rebuilds.items);
     edits_free(&repair->edits);
     return status;
 }

@@ -177,6 +177,14 @@ def test_a_large_block_is_repaired_in_place(cairn):
     assert (tamper.blocks(cairn.db), (cairn.db / "data.mdb").stat().st_ino) == (clean, file)
 
 
+def test_a_rebuilt_table_takes_the_place_of_the_wrong_one(cairn):
+    cairn.run("build", "kalah", "--stones", 12)
+    before = (cairn.db / "data.mdb").stat().st_size
+    tamper.forge(cairn.db, "kalah/6-standard-either/done/002/1.0-1.0", 1)
+    repair(cairn)
+    assert (cairn.db / "data.mdb").stat().st_size < 1.5 * before
+
+
 def test_a_damaged_task_is_dropped_from_the_queue(cairn, clean):
     tamper.write(cairn.db, {"queue/1": b"no seal at all"})
     assert repair(cairn)["lost"] == ["the record queue/1 was deleted"]

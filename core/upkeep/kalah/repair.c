@@ -106,20 +106,6 @@ static cairn_status take_out_jobs(upkeep_repair *repair, kalah_stock *stock, int
     return edits_commit(&repair->edits, error);
 }
 
-/* Builds no further than the table had got, and keeps the size that was asked for. */
-static cairn_status rebuild(upkeep_repair *repair, const kalah_manifest *before, int stones,
-                            cairn_error *error) {
-    buffer spec = {0};
-    kalah_table_task(&before->rules, stones, 0, &spec);
-    TRY(repair_run_task(repair, KALAH_TABLE_PLAN, &spec, error));
-    kalah_manifest *after;
-    TRY(kalah_manifest_load(repair->edits.database, &before->rules, &after, error));
-    after->wanted = before->wanted;
-    kalah_put_manifest(&repair->edits, after);
-    free(after);
-    return edits_commit(&repair->edits, error);
-}
-
 static cairn_status repair_table(upkeep_repair *repair, const kalah_rules *rules,
                                  kalah_stock *stock, cairn_error *error) {
     upkeep_audit *audit = repair->audit;
@@ -130,8 +116,10 @@ static cairn_status repair_table(upkeep_repair *repair, const kalah_rules *rules
         return CAIRN_OK;
     int finished = has_manifest ? stock->manifest->stones : stock->layout.stones;
     TRY(take_out_jobs(repair, stock, first_wrong_layer(audit, &stock->layout), error));
-    return stock->manifest->stones < finished ? rebuild(repair, stock->manifest, finished, error)
-                                              : CAIRN_OK;
+    kalah_rebuild table = {*rules, finished, stock->manifest->wanted};
+    if (stock->manifest->stones < finished && !ARRAY_PUSH(&repair->kalah_rebuilds, table))
+        return OUT_OF_MEMORY(error);
+    return CAIRN_OK;
 }
 
 cairn_status repair_kalah_tables(upkeep_repair *repair, cairn_error *error) {
@@ -145,4 +133,25 @@ cairn_status repair_kalah_tables(upkeep_repair *repair, cairn_error *error) {
         TRY(status);
     }
     return CAIRN_OK;
+}
+
+static cairn_status restore_wanted(upkeep_edits *edits, const kalah_rebuild *table,
+                                   cairn_error *error) {
+    kalah_manifest *manifest;
+    TRY(kalah_manifest_load(edits->database, &table->rules, &manifest, error));
+    manifest->wanted = table->wanted;
+    kalah_put_manifest(edits, manifest);
+    free(manifest);
+    return edits_commit(edits, error);
+}
+
+/* Builds no further than the table had got, and keeps the size that was asked for. */
+cairn_status rebuild_kalah_table(upkeep_repair *repair, const kalah_rebuild *table,
+                                 cairn_error *error) {
+    buffer spec = {0};
+    kalah_table_task(&table->rules, table->stones, 0, &spec);
+    cairn_status status = repair_run_task(repair, KALAH_TABLE_PLAN, &spec, error);
+    if (status == CAIRN_OK || status == CAIRN_INTERRUPTED)
+        TRY(restore_wanted(&repair->edits, table, error));
+    return status;
 }

@@ -86,6 +86,7 @@ static cairn_status verify_table(upkeep_audit *audit, const kalah_rules *rules, 
         return audit_absorb(audit, status, key.text, lost ? DAMAGE_MISSING : DAMAGE_MALFORMED,
                             error);
     }
+    audit->unfinished += stock->manifest->stones < stock->manifest->wanted;
     TRY(verify_kalah_jobs(audit, stock, error));
     return audit->deep ? derive_kalah_table(audit, stock, error) : CAIRN_OK;
 }

@@ -48,11 +48,15 @@ static cairn_status repair_table(void *context, const peg_table_name *name, cair
             prefix.text);
         return CAIRN_OK;
     }
-    buffer spec = {0};
-    peg_table_task(&manifest.id, (peg_table_grain){0}, &spec);
-    return repair_run_task(repair, PEG_TABLE_PLAN, &spec, error);
+    return ARRAY_PUSH(&repair->peg_rebuilds, manifest.id) ? CAIRN_OK : OUT_OF_MEMORY(error);
 }
 
 cairn_status repair_peg_tables(upkeep_repair *repair, cairn_error *error) {
     return peg_table_each_name(repair->audit->snapshot, repair_table, repair, error);
+}
+
+cairn_status rebuild_peg_table(upkeep_repair *repair, const peg_table_id *id, cairn_error *error) {
+    buffer spec = {0};
+    peg_table_task(id, (peg_table_grain){0}, &spec);
+    return repair_run_task(repair, PEG_TABLE_PLAN, &spec, error);
 }

@@ -63,6 +63,7 @@ static cairn_status verify_table(void *context, const peg_table_name *name, cair
         TRY(note_record(audit, status, peg_shards_key(name, manifest.steps[i]), error));
     }
 
+    audit->unfinished += !peg_manifest_is_complete(&manifest);
     step_under_way way = {.audit = audit, .manifest = &manifest};
     if (peg_schedule_next(&manifest, &way.step))
         return db_scan(audit->snapshot, db_key_of("%s/", peg_unfinished_key(name).text).text,
