@@ -11,7 +11,7 @@ MAN_PAGE = $(DESTDIR)$(DATADIR)/man/man1/cairn.1
 BASH_COMPLETION = $(DESTDIR)$(DATADIR)/bash-completion/completions/cairn
 ZSH_COMPLETION = $(DESTDIR)$(DATADIR)/zsh/site-functions/_cairn
 
-TEST_PACKAGES += git:git dpkg-shlibdeps:dpkg-dev groff:groff-base
+TEST_PACKAGES += git:git dpkg-shlibdeps:dpkg-dev groff:groff-base zsh:zsh
 
 .PHONY: install uninstall dist deb
 install: $(BUILD)/cairn $(BUILD)/cairn.1 install-library

@@ -2,8 +2,8 @@
 # Completion for cairn. It reads the commands and their options from --help.
 
 _cairn() {
-    local cairn=${COMP_WORDS[0]} word=${COMP_WORDS[COMP_CWORD]} commands words
-    commands=$("$cairn" --help | sed -n '/^Commands:/,/^$/s/^  //p' | sed 's/  .*//')
+    local cairn=${COMP_WORDS[0]/#\~\//$HOME/} word=${COMP_WORDS[COMP_CWORD]} commands words
+    commands=$("$cairn" --help 2>/dev/null | sed -n '/^Commands:/,/^$/s/^  //p' | sed 's/  .*//')
     local command=("${COMP_WORDS[1]}")
     grep -qxF -- "${COMP_WORDS[*]:1:2}" <<<"$commands" && command=("${COMP_WORDS[@]:1:2}")
 

@@ -1,13 +1,16 @@
 """What a stranger gets: an installation, a package, a clone, and a Makefile that explains."""
 
 import os
+import select
+import shlex
+import shutil
 import subprocess
 import tarfile
 import urllib.request
 
 import pytest
 
-from harness import BUILD, ROOT, SANITIZED, free_port, wait_until
+from harness import BUILD, PATIENCE, ROOT, SANITIZED, free_port, wait_until
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitized build is not shipped")
 
@@ -65,20 +68,68 @@ def test_the_package_works_and_so_do_install_and_uninstall(tmp_path):
     assert [path for path in prefix.rglob("*") if not path.is_dir()] == []
 
 
+def bash_offers(words, folder):
+    script = f"""source {ROOT}/packaging/completion.bash; COMP_WORDS=({shlex.join(words)})
+        COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _cairn; echo "${{COMPREPLY[@]}}" """
+    return run("bash", "-c", script, cwd=folder, env=ENV | {"HOME": str(BUILD)}).stdout.split()
+
+
+# Tab puts every match on the line, and ^X then writes the line to a file and ends the shell.
+ZSHRC = """
+fpath=($ZDOTDIR $fpath)
+autoload compinit && compinit -u -D
+zstyle ':completion:*' completer _all_matches _complete
+zstyle ':completion:*' insert true
+finish() { print -r -- $BUFFER >$ZDOTDIR/line; exit }
+zle -N finish && bindkey -e && bindkey '^X' finish
+PROMPT='ready> '
+"""
+
+
+def zsh_offers(words, folder):
+    setup = folder / ".zsh"
+    setup.mkdir()
+    (setup / ".zshrc").write_text(ZSHRC)
+    shutil.copy(ROOT / "packaging/completion.zsh", setup / "_cairn")
+    env = ENV | {"ZDOTDIR": str(setup), "HOME": str(BUILD), "TERM": "xterm"}
+    screen, terminal = os.openpty()
+    streams = dict(stdin=terminal, stdout=terminal, stderr=terminal)
+    shell = subprocess.Popen(["zsh", "-di"], cwd=folder, env=env, start_new_session=True, **streams)
+    try:
+        shown = b""
+        while b"ready> " not in shown:
+            assert select.select([screen], [], [], PATIENCE)[0], shown
+            shown += os.read(screen, 4096)
+        os.write(screen, f"{' '.join(words)}\t\x18".encode())
+        shell.wait(PATIENCE)
+    finally:
+        shell.kill()
+        os.close(screen)
+        os.close(terminal)
+    return (setup / "line").read_text().split()[len(words) - 1:]
+
+
+@pytest.mark.parametrize("offers", [bash_offers, zsh_offers])
+@pytest.mark.parametrize("program", [f"{BUILD}/cairn", "~/cairn"])
 @pytest.mark.parametrize(
     "typed, offered",
     [
         ("bui", ["build"]),
-        ("build ''", ["kalah", "peg"]),
+        ("build ", ["kalah", "peg"]),
+        ("export ", ["kalah", "peg"]),
         ("build kalah --dry", ["--dry-run"]),
         ("build kalah --capture e", ["empty"]),
         ("info --verb", ["--verbose"]),
     ],
 )
-def test_completion(typed, offered):
-    script = f"""source packaging/completion.bash; COMP_WORDS=({BUILD}/cairn {typed})
-        COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _cairn; echo "${{COMPREPLY[@]}}" """
-    assert run("bash", "-c", script).stdout.split() == offered
+def test_completion(offers, program, typed, offered, tmp_path):
+    assert offers([program, *typed.split(" ")], tmp_path) == offered
+
+
+@pytest.mark.parametrize("typed", ["merge ba", "info --db ba", "build peg --board ba"])
+def test_zsh_completes_paths(typed, tmp_path):
+    (tmp_path / "backup").touch()
+    assert zsh_offers([f"{BUILD}/cairn", *typed.split()], tmp_path) == ["backup"]
 
 
 def test_plain_make_names_what_is_missing_and_installs_nothing(tmp_path):
