@@ -11,7 +11,7 @@
 
 #define SECRET_LABEL "cairn-secret"
 #define PUBLIC_LABEL "cairn-public"
-#define BLANKS " \t\r\n"
+#define BLANKS " \t"
 #define Z85_LETTERS                                                                                \
     "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
 
@@ -65,12 +65,24 @@ static bool parse_key(const char *word, wire_key *key) {
     return zmq_z85_decode(decoded, key->text) != NULL;
 }
 
+/* A line ends with LF, CRLF or CR. Returns its length, which is MAX_LINE if it was cut short, or -1
+ * at the end of the file. */
+static int read_line(FILE *file, char line[MAX_LINE + 1]) {
+    int length = 0, letter = EOF;
+    while (length < MAX_LINE && (letter = getc(file)) != EOF && letter != '\n' && letter != '\r')
+        line[length++] = (char)letter;
+    line[length] = '\0';
+    if (letter == '\r' && (letter = getc(file)) != '\n')
+        ungetc(letter, file);
+    return length == 0 && letter == EOF ? -1 : length;
+}
+
 /* A message never quotes the line, which may hold a secret. */
 static cairn_status scan_lines(FILE *file, const char *path, const char *label, key_scan *scan,
                                cairn_error *error) {
-    char line[MAX_LINE];
-    for (int number = 1; fgets(line, sizeof line, file); number++) {
-        bool whole = strchr(line, '\n') || feof(file);
+    char line[MAX_LINE + 1] = "";
+    for (int number = 1, length; (length = read_line(file, line)) >= 0; number++) {
+        bool whole = length < MAX_LINE && strlen(line) == (size_t)length;
         char *text = line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), *rest;
         const char *first = strtok_r(text, BLANKS, &rest);
         if (whole && (!first || first[0] == '#'))

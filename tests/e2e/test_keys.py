@@ -59,6 +59,18 @@ def test_the_allow_list_admits_just_its_keys_and_is_read_anew(cairn, keys):
     assert "refused the key" in cairn.error("worker", *other)
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_every_line_of_an_allow_list_counts(cairn, keys, end):
+    lines = ["# nodes", *(f"cairn-public {keys[name]['public_key']}" for name in ("other", "node"))]
+    allowed = cairn.folder / "allowed"
+    allowed.write_bytes(end.join(lines).encode())
+    service = Coordinator(cairn, *key(keys, "head"), "--allow", allowed)
+    node = ("--connect", service.address, *key(keys, "node", server="head"))
+    assert cairn.json("status", "--time", "1m", *node)["tasks"] == []
+    allowed.write_bytes(end.join([*lines, "", "rubbish"]).encode())
+    assert "line 5" in cairn.error("coordinator", *key(keys, "head"), "--allow", allowed)
+
+
 def test_a_wrong_server_key_is_named_at_both_ends(cairn, keys):
     service = Coordinator(cairn, *key(keys, "head"), "--allow", keys["node"]["public_file"])
     words = ("worker", "--connect", service.address, *key(keys, "node", server="other"))
