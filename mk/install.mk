@@ -2,10 +2,8 @@
 # make dist                      $(BUILD)/cairn-VERSION.tar.gz, of the last commit
 # make deb                       $(BUILD)/cairn_VERSION_ARCH.deb, for this release of Debian or Ubuntu
 
-PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
-VERSION := $(shell sed -n 's/.*CAIRN_RELEASE "\(.*\)"/\1/p' core/base/version.h)
 
 MANUAL = README.md $(shell find docs schema deploy -type f ! -name '*.key' 2>/dev/null)
 DOCDIR = $(DESTDIR)$(DATADIR)/doc/cairn
@@ -13,7 +11,7 @@ MAN_PAGE = $(DESTDIR)$(DATADIR)/man/man1/cairn.1
 BASH_COMPLETION = $(DESTDIR)$(DATADIR)/bash-completion/completions/cairn
 ZSH_COMPLETION = $(DESTDIR)$(DATADIR)/zsh/site-functions/_cairn
 
-TEST_PACKAGES += git:git dpkg-shlibdeps:dpkg-dev groff:groff-base
+TEST_PACKAGES += git:git dpkg-shlibdeps:dpkg-dev groff:groff-base zsh:zsh
 
 .PHONY: install uninstall dist deb
 install: $(BUILD)/cairn $(BUILD)/cairn.1 install-library

@@ -160,12 +160,29 @@ def test_a_fault_inside_lmdb_is_damage(cairn, clean):
     assert "damaged" in cairn.error("verify", "--db", compact, status=4)
 
 
+@pytest.mark.parametrize("harm", [tamper.corrupt, tamper.delete])
+def test_no_repair_is_offered_for_a_lost_header(cairn, clean, harm):
+    harm(cairn.db, "cairn")
+    for words in (("info",), ("verify", "--repair")):
+        complaint = cairn.run(*words, status=4).stderr
+        assert "header" in complaint and "copy it again" in complaint
+        assert "--repair" not in complaint
+
+
 def test_a_large_block_is_repaired_in_place(cairn):
     cairn.run("build", "kalah", "--stones", 8)
     clean, file = tamper.blocks(cairn.db), (cairn.db / "data.mdb").stat().st_ino
     tamper.corrupt(cairn.db, max(clean, key=lambda key: len(clean[key])))
     assert repair(cairn)["jobs"] == 1
     assert (tamper.blocks(cairn.db), (cairn.db / "data.mdb").stat().st_ino) == (clean, file)
+
+
+def test_a_rebuilt_table_takes_the_place_of_the_wrong_one(cairn):
+    cairn.run("build", "kalah", "--stones", 12)
+    before = (cairn.db / "data.mdb").stat().st_size
+    tamper.forge(cairn.db, "kalah/6-standard-either/done/002/1.0-1.0", 1)
+    repair(cairn)
+    assert (cairn.db / "data.mdb").stat().st_size < 1.5 * before
 
 
 def test_a_damaged_task_is_dropped_from_the_queue(cairn, clean):
