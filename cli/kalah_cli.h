@@ -3,7 +3,7 @@
 #define CLI_KALAH_CLI_H
 
 #include "cli/command.h"
-#include "core/answer/kalah_answer.h"
+#include "core/kalah/answer.h"
 
 /* --seeds and --moves, for kalah_game_from_params(&call->options, call->operand, ...). */
 extern const cli_option cli_kalah_position_options[];

@@ -137,7 +137,7 @@ static cairn_status search_as_task(inquiry *on, cairn_error *error) {
     on->question->jobs = outcome.jobs;
     if (status == CAIRN_OK || status == CAIRN_INTERRUPTED)
         status = kalah_findings_learn(buffer_bytes(&outcome.answer), &on->ledger,
-                                      &on->question->stats, error);
+                                      &on->question->stats, NULL, error);
     buffer_free(&outcome.answer);
     buffer_free(&spec);
     return status;

@@ -57,9 +57,9 @@ static void trace_finding(void *context, const kalah_finding *finding) {
 }
 
 /* If memory runs out, the fact is just not kept. */
-static void list_fact(void *context, kalah_position position, kalah_book_entry entry) {
+static void list_fact(void *context, kalah_fact fact) {
     kalah_facts *proven = context;
-    (void)ARRAY_PUSH(proven, (kalah_fact){position, entry.bounds});
+    (void)ARRAY_PUSH(proven, fact);
 }
 
 cairn_status cli_kalah_think(kalah_solver *solver, kalah_question *question, double deadline,

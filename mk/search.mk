@@ -4,6 +4,7 @@
 
 WEIGHTS := core/kalah/search/weights
 FITTERS := $(BUILD)/tools/fit_estimator $(BUILD)/tools/fit_guide
+CHECKERS := $(BUILD)/tools/match $(BUILD)/tools/recheck
 TEST_PACKAGES += clang:clang libclang-rt-dev libomp-dev
 
 $(BUILD)/obj/$(WEIGHTS).o: $(wildcard $(WEIGHTS)/*.bin)
@@ -14,11 +15,11 @@ $(BUILD)/obj/tools/learner.o: ALL_CFLAGS += -O3 -fno-math-errno -fno-trapping-ma
     $(if $(X86),-mavx2)
 
 $(FITTERS): $(BUILD)/obj/tools/learner.o $(BUILD)/obj/tools/fitting.o
-$(FITTERS) $(BUILD)/tools/match: $(BUILD)/%: $(BUILD)/obj/%.o $(ARCHIVE)
+$(FITTERS) $(CHECKERS): $(BUILD)/%: $(BUILD)/obj/%.o $(ARCHIVE)
 	$(call say,LINK) $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(filter %.o,$^) $(ARCHIVE) $(LIBS) -o $@
 
 # The tools are built with the tests, so that they cannot rot.
-test-programs: $(FITTERS) $(BUILD)/tools/match
+test-programs: $(FITTERS) $(CHECKERS)
 
 # Rounds of study for 1 to 8 pits.
 ROUNDS_estimator := 15 15 15 50 50 800 50 50
@@ -38,7 +39,7 @@ match: $(BUILD)/tools/match
 # Only the code that the test needs is built. GCC's sanitizer would report false races in OpenMP.
 THREADS_TEST := tests/unit/kalah_threads_test.c
 THREADS_SOURCES = $(THREADS_TEST) tests/support/kalah_oracle.c \
-    $(filter core/base/% core/store/% core/kalah/% core/answer/kalah_answer.c,$(SOURCES))
+    $(filter core/base/% core/store/% core/kalah/%,$(SOURCES))
 THREADS_OBJECTS = $(THREADS_SOURCES:%.c=$(BUILD)/obj/%.o) \
     $(filter %.pb-c.o $(BUILD)/obj/core/kalah/%.avx2.o,$(OBJECTS))
 

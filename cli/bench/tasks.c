@@ -4,6 +4,7 @@
 
 #include "cli/bench/workload.h"
 #include "cli/task.h"
+#include "core/kalah/notation.h"
 #include "core/kalah/search/messages.h"
 #include "core/kalah/table/manifest.h"
 #include "core/kalah/table/reference.h"
@@ -123,21 +124,21 @@ static cairn_status check_solve(bench_suite *suite, const kalah_game *game, byte
                                 bench_trial *trial, cairn_error *error) {
     kalah_ledger ledger = {.rules = game->rules};
     kalah_stats stats = {0};
-    kalah_book_entry entry = {0};
-    cairn_status status = kalah_findings_learn(findings, &ledger, &stats, error);
+    kalah_bounds bounds = {0};
+    cairn_status status = kalah_findings_learn(findings, &ledger, &stats, NULL, error);
     if (status == CAIRN_OK)
-        status = kalah_ledger_entry(&ledger, game->position, &entry, error);
+        status = kalah_ledger_bounds(&ledger, game->position, &bounds, error);
     kalah_ledger_free(&ledger);
     TRY(status);
     if (stats.nodes == 0)
         return refuse_old_work("the Kalah solve", error);
-    if (entry.bounds.lower != entry.bounds.upper)
+    if (bounds.lower != bounds.upper)
         return FAIL(error, CAIRN_DAMAGED, "a solve ended without an exact value");
     trial->work = (double)stats.nodes;
     snprintf(trial->size.text, sizeof trial->size.text, "%d seeds", suite->seeds);
-    snprintf(trial->answer.text, sizeof trial->answer.text, "value %+d",
-             kalah_game_value(game, entry.bounds.lower));
-    return bench_check_digest(&suite->search_digest, entry.bounds.lower + 1U, "the opening's value",
+    snprintf(trial->answer.text, sizeof trial->answer.text, "value %s",
+             kalah_value_name(kalah_game_value(game, bounds.lower)).text);
+    return bench_check_digest(&suite->search_digest, bounds.lower + 1U, "the opening's value",
                               error);
 }
 

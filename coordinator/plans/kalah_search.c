@@ -6,13 +6,16 @@
 #include "coordinator/plan.h"
 #include "core/kalah/search/messages.h"
 
-/* A job is split to feed an idle worker if it is forecast to be large, or has turned out so. */
+/* A job's budget of nodes. Small ones spread a test over the workers quickly and leave no
+ * stragglers; large ones spare the scheduler. So it grows with what each worker has spent on the
+ * test. A lone worker has nobody to feed, and stops only to compare notes with the book. */
 enum {
-    WORTH_SHARING = 16 * KALAH_BIT
+    LEAST_BUDGET = 1 << 12, /* all but the share are for each thread */
+    LEAST_LONE_BUDGET = 1 << 21,
+    MOST_BUDGET = 1 << 24,
+    BUDGET_SHARE = 32,
+    SCHEDULING_NODES = 128, /* more than a job costs the scheduler, in a thread's nodes */
 };
-static const double WORTH_SHARING_SECONDS = 0.015;
-/* Any job is split at this age, which bounds what a worker that cannot read the book does twice. */
-static const double LONG_JOB_SECONDS = 10;
 /* How long a view of the database may keep its freed pages from being used again. */
 static const double VIEW_SECONDS = 5;
 
@@ -27,16 +30,17 @@ typedef struct {
 
     kalah_bounds bounds; /* of the goal's position */
     kalah_stats stats;
+    uint64_t earlier_nodes; /* of the tests before this one */
     uint64_t jobs;
 } solve;
 
-static void keep(void *context, kalah_position position, kalah_book_entry entry) {
+static void keep(void *context, kalah_fact fact) {
     solve *plan = context;
     buffer payload = {0};
-    kalah_book_encode(entry, &payload);
+    kalah_book_encode(fact.bounds, &payload);
     plan->short_of_memory |= payload.failed;
     if (!payload.failed)
-        task_put(plan->host, kalah_book_key(&plan->ledger->rules, position).text,
+        task_put(plan->host, kalah_book_key(&plan->ledger->rules, fact.position).text,
                  buffer_bytes(&payload));
     buffer_free(&payload);
 }
@@ -45,17 +49,15 @@ static void cancel(void *context, uint64_t job) {
     task_cancel_job(((solve *)context)->host, job);
 }
 
-/* Prunes the tree and, if that decides its test, plants the next. None is left at the goal. */
+/* If the tree's test is decided, plants the next. None is left at the goal. */
 static cairn_status advance(solve *plan, cairn_error *error) {
-    TRY(kalah_tree_prune(&plan->tree, error));
     if (!plan->tree.root) {
         kalah_test test;
         TRY(kalah_goal_next(&plan->goal, plan->ledger, &test, error));
         if (test.target)
             TRY(kalah_tree_plant(&plan->tree, test, error));
-        kalah_book_entry root;
-        TRY(kalah_ledger_entry(plan->ledger, plan->goal.position, &root, error));
-        plan->bounds = root.bounds;
+        plan->earlier_nodes = plan->stats.nodes;
+        TRY(kalah_ledger_bounds(plan->ledger, plan->goal.position, &plan->bounds, error));
     }
     return plan->short_of_memory ? OUT_OF_MEMORY(error) : CAIRN_OK;
 }
@@ -89,87 +91,52 @@ static void close_solve(void *state) {
     free(plan);
 }
 
-static cairn_status split(solve *plan, kalah_node *leaf, cairn_error *error) {
-    TRY(kalah_tree_split(&plan->tree, leaf, error));
-    return advance(plan, error);
-}
-
-/* The oldest job that is worth sharing, or NULL. */
-static kalah_node *job_to_share(const solve *plan) {
-    kalah_node *oldest = NULL;
-    double now = task_seconds(plan->host);
-    for (size_t i = 0; i < plan->tree.running.count; i++) {
-        kalah_node *leaf = plan->tree.running.items[i];
-        if ((leaf->forecast.cost >= WORTH_SHARING ||
-             now - leaf->started >= WORTH_SHARING_SECONDS) &&
-            (!oldest || leaf->started < oldest->started))
-            oldest = leaf;
-    }
-    return oldest;
-}
-
-/* Splits until there is a leaf to start, or nothing is worth splitting. */
-static cairn_status find_work(solve *plan, kalah_node **leaf, cairn_error *error) {
-    for (;;) {
-        *leaf = kalah_tree_ready_leaf(&plan->tree);
-        kalah_node *large = *leaf;
-        if (*leaf) {
-            kalah_book_entry entry;
-            TRY(kalah_ledger_entry(plan->ledger, large->test.position, &entry, error));
-            large = entry.split ? large : NULL;
-        } else if (plan->tree.running.count < (size_t)task_workers(plan->host)) {
-            large = job_to_share(plan);
-        }
-        if (!large)
-            return CAIRN_OK;
-        TRY(split(plan, large, error));
-    }
+static uint64_t job_budget(const solve *plan) {
+    uint64_t workers = MAX(task_workers(plan->host), 1);
+    uint64_t threads = MAX(task_threads(plan->host) / workers, 1);
+    uint64_t budget = (plan->stats.nodes - plan->earlier_nodes) / workers / BUDGET_SHARE;
+    uint64_t least = workers > 1 ? MAX(LEAST_BUDGET, plan->tree.running.count * SCHEDULING_NODES)
+                                 : LEAST_LONE_BUDGET;
+    return MIN(MAX(budget, threads * least), threads * MOST_BUDGET);
 }
 
 static cairn_status next_job(void *state, plan_job *job, cairn_error *error) {
     solve *plan = state;
-    kalah_node *leaf;
-    TRY(find_work(plan, &leaf, error));
+    kalah_node *leaf = kalah_tree_ready_leaf(&plan->tree);
     if (!leaf)
         return CAIRN_OK;
     plan->spec.size = 0;
     kalah_search_job_write(&(kalah_search_job){plan->ledger->rules, leaf->test,
                                                kalah_ledger_table_stones(plan->ledger),
-                                               task_workers(plan->host) > 1},
+                                               task_workers(plan->host) > 1, job_budget(plan)},
                            &plan->spec);
     if (plan->spec.failed)
         return OUT_OF_MEMORY(error);
     *job = (plan_job){
         .id = ++plan->jobs, .runner = KALAH_SEARCH_PLAN, .spec = buffer_bytes(&plan->spec)};
-    return kalah_tree_start(&plan->tree, leaf, job->id, task_seconds(plan->host), error);
+    return kalah_tree_start(&plan->tree, leaf, job->id, error);
 }
 
 static cairn_status take_report(void *state, uint64_t id, bytes report, cairn_error *error) {
     (void)id;
     solve *plan = state;
-    TRY(kalah_findings_learn(report, plan->ledger, &plan->stats, error));
-    return advance(plan, error);
+    return kalah_findings_learn(report, plan->ledger, &plan->stats, NULL, error);
 }
 
 static cairn_status take_result(void *state, const plan_result *result, cairn_error *error) {
-    kalah_tree_end(&((solve *)state)->tree, result->id);
-    return take_report(state, result->id, result->summary, error);
+    solve *plan = state;
+    kalah_trail trail;
+    TRY(kalah_findings_learn(result->summary, plan->ledger, &plan->stats, &trail, error));
+    TRY(kalah_tree_finish(&plan->tree, result->id, &trail, error));
+    return advance(plan, error);
 }
 
 static cairn_status tick(void *state, cairn_error *error) {
     solve *plan = state;
-    double now = task_seconds(plan->host);
-    if (now - plan->viewed >= VIEW_SECONDS)
+    if (task_seconds(plan->host) - plan->viewed >= VIEW_SECONDS)
         TRY(view_database(plan, error));
-    for (size_t i = 0; i < plan->tree.running.count; i++) {
-        kalah_node *leaf = plan->tree.running.items[i];
-        if (now - leaf->started >= LONG_JOB_SECONDS) {
-            kalah_book_entry hint = {{0, KALAH_MAX_STONES}, .split = true};
-            TRY(kalah_ledger_merge(plan->ledger, leaf->test.position, hint, error));
-            return split(plan, leaf, error);
-        }
-    }
-    return CAIRN_OK;
+    TRY(kalah_tree_prune(&plan->tree, error));
+    return advance(plan, error);
 }
 
 static bool is_finished(const void *state) {

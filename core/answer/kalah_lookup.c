@@ -40,10 +40,7 @@ static cairn_status find_bounds(finder *in, kalah_position position, kalah_bound
     }
     if (!in->snapshot)
         TRY(db_snapshot_open(in->database, &in->snapshot, error));
-    kalah_book_entry entry;
-    TRY(kalah_book_get(in->snapshot, in->rules, position, &entry, error));
-    *bounds = entry.bounds;
-    return CAIRN_OK;
+    return kalah_book_get(in->snapshot, in->rules, position, bounds, error);
 }
 
 /* Locates every child before reading any, so that their cache misses overlap. */

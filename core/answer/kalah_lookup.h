@@ -2,7 +2,7 @@
 #ifndef CORE_ANSWER_KALAH_LOOKUP_H
 #define CORE_ANSWER_KALAH_LOOKUP_H
 
-#include "core/answer/kalah_answer.h"
+#include "core/kalah/answer.h"
 #include "core/kalah/table/table.h"
 
 typedef struct {

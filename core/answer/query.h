@@ -5,9 +5,9 @@
 
 #include <stdatomic.h>
 
-#include "core/answer/kalah_answer.h"
 #include "core/answer/peg_probe.h"
 #include "core/answer/source.h"
+#include "core/kalah/answer.h"
 
 typedef enum {
     QUERY_KALAH,

@@ -35,6 +35,18 @@ typedef struct {
 
 #define KALAH_DEFAULT_RULES ((kalah_rules){6, KALAH_CAPTURE_STANDARD, KALAH_END_EITHER})
 
+enum {
+    KALAH_CAPTURES = KALAH_CAPTURE_NONE + 1,
+    KALAH_ENDS = KALAH_END_MOVER + 1,
+    KALAH_RULE_SETS = KALAH_MAX_PITS * KALAH_CAPTURES * KALAH_ENDS
+};
+
+/* Numbers the rule sets from 0. */
+static inline kalah_rules kalah_rule_set(int number) {
+    return (kalah_rules){1 + number / KALAH_ENDS / KALAH_CAPTURES,
+                         number / KALAH_ENDS % KALAH_CAPTURES, number % KALAH_ENDS};
+}
+
 /* Indexed by the enums above, and ended by NULL. */
 extern const char *const kalah_capture_names[];
 extern const char *const kalah_end_names[];

@@ -11,14 +11,15 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import PATIENCE, wait_until
+from harness import PATIENCE, SANITIZED, wait_until
 
 SMALL = ("--stones", 8, "--seeds", 2, "--board", "triangle", "--lookups", 4000)
+SIMULATE_TABLE = ("bench", "kalah-table", "--simulate")
 WORKLOADS = ("kalah-table", "kalah-search", "peg", "lookup")
 
 
 def simulate(cairn, *words):
-    heading, *rows = cairn.json_lines("bench", "--simulate", "--kernel", 300_000_000, *words)
+    heading, *rows = cairn.json_lines(*SIMULATE_TABLE, "--kernel", 300_000_000, *words)
     assert not heading["model"]["kernel_measured"]
     assert all(row["simulated"] and row["answer"] is None for row in rows)
     return rows
@@ -128,17 +129,26 @@ def test_a_sweep_that_is_cut_short_cleans_up(cairn, victim, status):
         (("--simulate", "--workers", 1025), "1024"),
         (("--simulate", "--link", "fast"), "bytes a second"),
         (("--simulate", "--fetch"), "does not go with"),
+        (("--simulate", "--stones", 49), "48 stones"),
+        (("lookup", "--simulate"), "not simulated"),
     ],
 )
 def test_bad_options_are_refused(cairn, words, cause):
     assert cause in cairn.error("bench", *words)
 
 
+@pytest.mark.skipif(SANITIZED, reason="it would take minutes")
 def test_the_graph_of_34_stones_keeps_64_workers_busy(cairn):
-    words = ("--stones", 34, "--link", "free", "--disk", "free", "--workers", "1,64,1024")
-    one, many, most = simulate(cairn, *words)
-    assert one["seconds"] == pytest.approx(math.comb(34 + 12, 12) / 300e6)
+    words = ("--stones", 34, "--link", "free", "--disk", "free", "--workers", 64)
+    (many,) = simulate(cairn, *words)
+    assert many["compute_seconds"] == pytest.approx(math.comb(34 + 12, 12) / 300e6)
     assert 50 <= many["speedup"] <= 64 and many["cap"] == "computing"
+
+
+def test_one_worker_takes_the_sum_of_the_jobs_and_very_many_the_longest_chain(cairn):
+    words = ("--stones", 22, "--link", "free", "--disk", "free", "--workers", "1,1024")
+    one, most = simulate(cairn, *words)
+    assert one["seconds"] == pytest.approx(math.comb(22 + 12, 12) / 300e6)
     assert most["seconds"] == pytest.approx(most["critical_path_seconds"], rel=0.01)
     assert most["cap"] == "the critical path"
 
@@ -155,10 +165,30 @@ def test_a_simulation_obeys_its_link_and_its_disk(cairn):
     assert written["seconds"] == pytest.approx(received, rel=0.02)
 
 
-def test_a_simulation_times_the_real_jobs_and_says_what_it_is(cairn):
+def test_a_simulation_runs_the_real_jobs_and_says_what_it_is(cairn):
     out = cairn.folder / "report"
-    text = cairn.run("bench", "--simulate", "--stones", 12, "--out", out).stdout
+    sizes = ("--stones", 12, "--seeds", 3, "--board", "triangle", "--workers", "1,3,40")
+    text = cairn.run("bench", "--simulate", *sizes, "--threads", 2, "--out", out).stdout
+    assert_nothing_is_left(cairn)
     assert "SIMULATED" in text and "timed here" in text
     assert "SIMULATED" in (out / "report.html").read_text()
-    jobs = {row["jobs"] for row in csv.DictReader((out / "results.csv").read_text().splitlines())}
-    assert jobs == {str(cairn.json("build", "kalah", "--stones", 12)["jobs"])}
+    rows = list(csv.DictReader((out / "results.csv").read_text().splitlines()))
+    table, search, peg = ([row for row in rows if row["bench"] == name] for name in WORKLOADS[:3])
+    built = cairn.json("build", "kalah", "--stones", 12)
+    assert [row["threads"] for row in table] == ["2", "6", "80"]
+    assert {(row["jobs"], row["answer"], row["bytes_received"]) for row in table} == {
+        (str(built["jobs"]), f"digest {built['digest']}", str(built["bytes_received"]))
+    }
+    assert [row["answer"] for row in search] == ["value +2"] * 3
+    assert int(search[0]["jobs"]) < int(search[2]["jobs"])
+    digest = cairn.json("build", "peg", "--board", "triangle")["digest"]
+    assert [row["answer"] for row in peg] == [f"digest {digest}"] * 3
+
+
+def test_a_simulated_search_that_is_interrupted_cleans_up(cairn):
+    words = ("--simulate", "--seeds", 3, "--stones", 4, "--workers", ",".join(["30"] * 16))
+    bench = cairn.start("bench", "kalah-search", *words)
+    wait_until(lambda: len(os.listdir(f"/proc/{bench.pid}/task")) > 20)
+    bench.send_signal(signal.SIGINT)
+    assert bench.wait(PATIENCE) == 130
+    assert_nothing_is_left(cairn)

@@ -12,10 +12,6 @@ static struct {
     int take;
 } cache[CACHE_SIZE];
 
-kalah_rules oracle_rule_set(int index) {
-    return (kalah_rules){1 + index / 8, (kalah_capture)(index / 2 % 4), (kalah_end)(index % 2)};
-}
-
 kalah_position oracle_position(const kalah_rules *rules, int stones, uint64_t *random) {
     kalah_row rows[2] = {0};
     for (int i = 0; i < stones; i++) {
@@ -23,6 +19,20 @@ kalah_position oracle_position(const kalah_rules *rules, int stones, uint64_t *r
         rows[side] += (kalah_row)1 << 8 * random_below(random, rules->pits);
     }
     return (kalah_position){rows[0], rows[1]};
+}
+
+/* As many as the oracle can manage quickly. */
+static int some_stones(const kalah_rules *rules, uint64_t *random) {
+    static const int most[] = {0, 200, 40, 20, 14, 11, 9, 8, 7};
+    return 2 + (int)random_below(random, most[rules->pits] - 1);
+}
+
+kalah_game oracle_game(const kalah_rules *rules, uint64_t *random) {
+    kalah_game game = {.rules = *rules,
+                       .position = oracle_position(rules, some_stones(rules, random), random)};
+    game.side = (kalah_side)random_below(random, 2);
+    game.stores[KALAH_NORTH] = (int)random_below(random, 9);
+    return game;
 }
 
 int oracle_take(const kalah_rules *rules, kalah_position position) {
@@ -81,7 +91,7 @@ int prover_take(kalah_prover *prover, const kalah_rules *rules, kalah_position p
     cairn_error error;
     kalah_ledger ledger = {.rules = *rules};
     kalah_goal goal = {.position = position, .hasty = true};
-    kalah_book_entry root;
+    kalah_bounds root;
     do {
         kalah_test test;
         kalah_proof proof;
@@ -90,8 +100,8 @@ int prover_take(kalah_prover *prover, const kalah_rules *rules, kalah_position p
             assert_ok(kalah_prove(prover, test, threads, watcher, &proof, &error));
             assert_ok(kalah_goal_learn(&ledger, test, &proof, &error));
         }
-        assert_ok(kalah_ledger_entry(&ledger, position, &root, &error));
-    } while (!kalah_bounds_exact(root.bounds));
+        assert_ok(kalah_ledger_bounds(&ledger, position, &root, &error));
+    } while (!kalah_bounds_exact(root));
     kalah_ledger_free(&ledger);
-    return root.bounds.lower;
+    return root.lower;
 }

@@ -4,14 +4,11 @@
 
 #include "core/kalah/search/goal.h"
 
-enum {
-    ORACLE_RULE_SETS = KALAH_MAX_PITS * 4 * 2
-};
-
-kalah_rules oracle_rule_set(int index);
-
 /* `stones` stones, scattered so that the game is not over. There must be at least two. */
 kalah_position oracle_position(const kalah_rules *rules, int stones, uint64_t *random);
+
+/* An unfinished game that is small enough for the oracle. */
+kalah_game oracle_game(const kalah_rules *rules, uint64_t *random);
 
 /* Remembers its results until the rules change. For one thread. */
 int oracle_take(const kalah_rules *rules, kalah_position position);

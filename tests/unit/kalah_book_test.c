@@ -9,19 +9,18 @@ static void a_record_reads_back_as_it_was_written(void **state) {
     uint64_t random = 1;
     assert_string_equal(kalah_book_key(&(kalah_rules){.pits = 2}, (kalah_position){0x0c01, 3}).text,
                         "kalah/book-2-standard-either/1,12/3,0");
-    for (int set = 0; set < ORACLE_RULE_SETS; set++) {
-        kalah_rules rules = oracle_rule_set(set);
+    for (int set = 0; set < KALAH_RULE_SETS; set++) {
+        kalah_rules rules = kalah_rule_set(set);
         kalah_position position = oracle_position(&rules, KALAH_MAX_STONES, &random);
-        kalah_book_entry entry = {{set, 2 * set}, set % 2};
+        kalah_bounds bounds = {set, 2 * set};
         buffer payload = {0};
-        kalah_book_encode(entry, &payload);
+        kalah_book_encode(bounds, &payload);
         kalah_book_record read;
         assert_ok(kalah_book_decode(kalah_book_key(&rules, position).text, buffer_bytes(&payload),
                                     &read, &error));
         assert_true(kalah_rules_equal(&read.rules, &rules));
         assert_true(kalah_same_position(read.position, position));
-        assert_true(kalah_bounds_equal(read.entry.bounds, entry.bounds));
-        assert_int_equal(read.entry.split, entry.split);
+        assert_true(kalah_bounds_equal(read.bounds, bounds));
         buffer_free(&payload);
     }
 }
@@ -45,7 +44,7 @@ static void odd_keys_and_impossible_bounds_are_damage(void **state) {
     const kalah_bounds impossible[] = {{2, 1}, {0, 3}};
     for (size_t i = 0; i < COUNT_OF(impossible); i++) {
         buffer payload = {0};
-        kalah_book_encode((kalah_book_entry){.bounds = impossible[i]}, &payload);
+        kalah_book_encode(impossible[i], &payload);
         assert_fails(kalah_book_decode("kalah/book-1-standard-either/1/1", buffer_bytes(&payload),
                                        &read, &error),
                      CAIRN_DAMAGED, "impossible");
@@ -64,11 +63,11 @@ static void the_ledger_narrows_refuses_conflicts_and_keeps_what_is_in_use(void *
     assert_fails(kalah_ledger_learn(&ledger, (kalah_fact){used, {13, 30}}, &error), CAIRN_DAMAGED,
                  "conflict");
     for (int i = 0; i < 200000; i++) {
-        kalah_book_entry entry;
+        kalah_bounds bounds;
         kalah_position other = i % 1000 ? oracle_position(&ledger.rules, 24, &random) : used;
-        assert_ok(kalah_ledger_entry(&ledger, other, &entry, &error));
-        assert_true(kalah_bounds_equal(entry.bounds,
-                                       i % 1000 ? (kalah_bounds){0, 24} : (kalah_bounds){10, 12}));
+        assert_ok(kalah_ledger_bounds(&ledger, other, &bounds, &error));
+        assert_true(
+            kalah_bounds_equal(bounds, i % 1000 ? (kalah_bounds){0, 24} : (kalah_bounds){10, 12}));
     }
     assert_true(ledger.recent.count + ledger.earlier.count < 150000);
     kalah_ledger_free(&ledger);

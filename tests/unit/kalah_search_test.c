@@ -1,33 +1,19 @@
 /* The Kalah search and its fast paths, against their slow twins. */
-#include "coordinator/kalah_tree.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
 #include "core/kalah/search/memo.h"
 #include "core/kalah/search/moves.h"
 #include "core/kalah/search/think.h"
+#include "core/kalah/search/verdict.h"
 #include "core/kalah/search/weights.h"
 #include "tests/support/check.h"
 #include "tests/support/kalah_oracle.h"
-
-/* As many as the oracle can manage quickly. */
-static int some_stones(const kalah_rules *rules, uint64_t *random) {
-    static const int most[] = {0, 200, 40, 20, 14, 11, 9, 8, 7};
-    return 2 + (int)random_below(random, most[rules->pits] - 1);
-}
-
-static kalah_game some_game(const kalah_rules *rules, uint64_t *random) {
-    kalah_game game = {.rules = *rules,
-                       .position = oracle_position(rules, some_stones(rules, random), random)};
-    game.side = (kalah_side)random_below(random, 2);
-    game.stores[KALAH_NORTH] = (int)random_below(random, 9);
-    return game;
-}
 
 static void fast_moves_follow_the_rules(void **state) {
     (void)state;
     uint64_t random = 1;
     for (int round = 0; round < 20000; round++) {
-        kalah_rules rules = oracle_rule_set(round % ORACLE_RULE_SETS);
+        kalah_rules rules = kalah_rule_set(round % KALAH_RULE_SETS);
         int stones = 2 + (int)random_below(&random, round % 3 ? 30 : KALAH_MAX_STONES - 1);
         kalah_position position = oracle_position(&rules, stones, &random);
         kalah_move moves[KALAH_MAX_PITS];
@@ -48,7 +34,7 @@ static void networks_give_the_same_numbers_on_any_machine(void **state) {
     (void)state;
     uint64_t random = 2;
     for (int round = 0; round < 5000; round++) {
-        kalah_rules rules = oracle_rule_set(round % ORACLE_RULE_SETS);
+        kalah_rules rules = kalah_rule_set(round % KALAH_RULE_SETS);
         int stones = 2 + (int)random_below(&random, KALAH_MAX_STONES - 1);
         kalah_test test = {oracle_position(&rules, stones, &random),
                            1 + (int)random_below(&random, stones)};
@@ -132,13 +118,13 @@ static void proofs_agree_with_minimax_however_small_the_memo(void **state) {
     (void)state;
     cairn_error error;
     uint64_t random = 5;
-    for (int set = 0; set < ORACLE_RULE_SETS; set++)
+    for (int set = 0; set < KALAH_RULE_SETS; set++)
         for (uint64_t memory = 64; memory <= 64 * KIB; memory *= 32) {
-            kalah_rules rules = oracle_rule_set(set);
+            kalah_rules rules = kalah_rule_set(set);
             kalah_prover *prover;
             assert_ok(kalah_prover_new(&rules, memory, &prover, &error));
             for (int round = 0; round < 16; round++) {
-                kalah_position position = some_game(&rules, &random).position;
+                kalah_position position = oracle_game(&rules, &random).position;
                 assert_int_equal(prover_take(prover, &rules, position, 1, &(kalah_watcher){0}),
                                  oracle_take(&rules, position));
             }
@@ -153,9 +139,9 @@ static void limited_answers_claim_only_what_is_true(void **state) {
     kalah_thinker *thinker;
     assert_ok(kalah_thinker_new(16 * KIB, &thinker, &error));
     int inexact = 0;
-    for (int round = 0; round < 16 * ORACLE_RULE_SETS; round++) {
-        kalah_rules rules = oracle_rule_set(round / 16);
-        kalah_game game = some_game(&rules, &random);
+    for (int round = 0; round < 16 * KALAH_RULE_SETS; round++) {
+        kalah_rules rules = kalah_rule_set(round / 16);
+        kalah_game game = oracle_game(&rules, &random);
         kalah_limits limits = {.all_moves = round % 2};
         limits.nodes = round % 8 < 4 ? 1 + random_below(&random, 300) : 0;
         limits.depth = round % 8 / 2 == 2 ? 1 + (int)random_below(&random, 5) : 0;
@@ -193,61 +179,20 @@ static void a_search_that_is_stopped_at_once_still_has_a_move(void **state) {
     kalah_thinker_free(thinker);
 }
 
-static void count_cancellation(void *count, uint64_t job) {
-    (void)job;
-    ++*(int *)count;
-}
-
-/* Starts, splits or finishes a job, at random. A finished job proves the least that it must. */
-static void step_tree(kalah_tree *tree, uint64_t *random, uint64_t *jobs) {
-    cairn_error error;
-    kalah_node *leaf = kalah_tree_ready_leaf(tree);
-    if (leaf && (tree->running.count == 0 || random_below(random, 3))) {
-        assert_ok(kalah_tree_start(tree, leaf, ++*jobs, &error));
-        return;
-    }
-    require(tree->running.count > 0, "the tree is stuck");
-    leaf = tree->running.items[random_below(random, tree->running.count)];
-    if (leaf == tree->root || random_below(random, 4) == 0) {
-        assert_ok(kalah_tree_split(tree, leaf, &error));
-    } else {
-        kalah_test test = leaf->test;
-        bool passes = oracle_take(&tree->ledger->rules, test.position) >= test.target;
-        kalah_bounds bounds = {passes ? test.target : 0, passes ? UINT8_MAX : test.target - 1};
-        assert_ptr_equal(kalah_tree_end(tree, leaf->job), leaf);
-        assert_ok(kalah_ledger_learn(tree->ledger, (kalah_fact){test.position, bounds}, &error));
-    }
-    assert_ok(kalah_tree_prune(tree, &error));
-}
-
-static void the_tree_reaches_the_answer_in_any_order_of_events(void **state) {
+static void a_move_that_is_proven_worse_is_never_called_best(void **state) {
     (void)state;
     cairn_error error;
-    uint64_t random = 7, jobs = 0;
-    int cancelled = 0;
-    for (int round = 0; round < 4 * ORACLE_RULE_SETS; round++) {
-        kalah_ledger ledger = {.rules = oracle_rule_set(round / 4)};
-        kalah_game game = some_game(&ledger.rules, &random);
-        kalah_goal goal = {.position = game.position, .all_moves = round % 2, .hasty = true};
-        kalah_tree tree = {.ledger = &ledger, .cancel = count_cancellation, .context = &cancelled};
-        for (;;) {
-            kalah_test test;
-            assert_ok(kalah_goal_next(&goal, &ledger, &test, &error));
-            if (!test.target)
-                break;
-            assert_ok(kalah_tree_plant(&tree, test, &error));
-            while (tree.root)
-                step_tree(&tree, &random, &jobs);
-            assert_int_equal(tree.running.count, 0);
-        }
-        kalah_answer answer;
-        assert_ok(kalah_goal_answer(&ledger, &game, &answer, &error));
-        assert_true(answer.exact && answer.best >= 0);
-        oracle_check_answer(&answer);
-        kalah_tree_free(&tree);
-        kalah_ledger_free(&ledger);
-    }
-    assert_true(cancelled > 100);
+    kalah_ledger ledger = {.rules = KALAH_DEFAULT_RULES};
+    kalah_game game = kalah_game_opening(&ledger.rules, 4);
+    kalah_position after_six = kalah_play(&ledger.rules, game.position, 5).next;
+    assert_ok(kalah_ledger_learn(&ledger, (kalah_fact){game.position, {28, 28}}, &error));
+    assert_ok(kalah_ledger_learn(&ledger, (kalah_fact){after_six, {25, 25}}, &error));
+    kalah_outlook outlook = {.depth = 1, .best = 5, .known[5] = true, .takes[5] = 30 * KALAH_FINE};
+    kalah_answer answer;
+    assert_ok(kalah_goal_answer(&ledger, &game, &answer, &error));
+    assert_ok(kalah_add_estimates(&ledger, &outlook, 0, &answer, &error));
+    assert_true(answer.exact && answer.value == 8 && answer.best >= 0 && answer.best != 5);
+    kalah_ledger_free(&ledger);
 }
 
 int main(void) {
@@ -259,7 +204,7 @@ int main(void) {
         cmocka_unit_test(proofs_agree_with_minimax_however_small_the_memo),
         cmocka_unit_test(limited_answers_claim_only_what_is_true),
         cmocka_unit_test(a_search_that_is_stopped_at_once_still_has_a_move),
-        cmocka_unit_test(the_tree_reaches_the_answer_in_any_order_of_events),
+        cmocka_unit_test(a_move_that_is_proven_worse_is_never_called_best),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,7 +46,7 @@ static void threads_agree_with_one_thread(void **state) {
     (void)state;
     uint64_t random = 1;
     for (int round = 0; round < 16; round++) {
-        kalah_rules rules = oracle_rule_set(32 + round);
+        kalah_rules rules = kalah_rule_set(32 + round);
         kalah_position position = oracle_position(&rules, 16, &random);
         const kalah_watcher plain = {0};
         assert_int_equal(take_with(&rules, position, round % 2 ? 16 * KIB : MIB, THREADS, &plain),
@@ -107,8 +107,8 @@ static void the_store_keeps_rule_sets_apart_and_empties_when_full(void **state) 
     const kalah_fact nothing = {0};
     stored_bounds(*state, &rules, (kalah_fact){first, {7, 20}}, first);
     stored_bounds(*state, &rules, (kalah_fact){first, {0, 9}}, first);
-    for (int set = 8; set < ORACLE_RULE_SETS; set++) {
-        kalah_rules other = oracle_rule_set(set);
+    for (int set = 8; set < KALAH_RULE_SETS; set++) {
+        kalah_rules other = kalah_rule_set(set);
         assert_true(
             kalah_bounds_equal(stored_bounds(*state, &other, nothing, first),
                                kalah_rules_equal(&other, &rules) ? (kalah_bounds){7, 9} : plain));

@@ -26,6 +26,8 @@ typedef struct {
     bool store_tried, advised;
 
     job *work;
+    uint64_t budget;
+    kalah_trail trail;
     pthread_mutex_t lock; /* guards the rest from the job's threads */
     db_snapshot *book;
     kalah_findings unsent;  /* what a cancelled job leaves goes out with the next */
@@ -69,7 +71,7 @@ static bool send_findings(search_runner *runner, kalah_message_sink *send) {
 
 static bool should_stop(void *context, uint64_t nodes) {
     search_runner *runner = context;
-    if (job_cancelled(runner->work))
+    if (job_cancelled(runner->work) || nodes >= runner->budget)
         return true;
     double now = job_seconds(runner->work);
     if (pthread_mutex_trylock(&runner->lock) != 0)
@@ -133,6 +135,7 @@ static cairn_status prepare(search_runner *runner, const kalah_search_job *spec,
             kalah_position_store_open(runner->host.store, &spec->rules, STORE_POSITIONS);
     }
     runner->counted_nodes = 0;
+    runner->budget = spec->budget ? spec->budget : UINT64_MAX;
     if (!runner->host.database)
         return CAIRN_OK;
     TRY(db_snapshot_open(runner->host.database, &runner->book, error));
@@ -144,12 +147,16 @@ static cairn_status conclude(search_runner *runner, kalah_test test, kalah_proof
                              cairn_error *error) {
     proof->stats.nodes -= runner->counted_nodes;
     kalah_stats_add(&runner->unsent.stats, &proof->stats);
-    if (!kalah_bounds_decide(proof->bounds, test.target))
+    if (job_cancelled(runner->work))
         return FAIL(error, CAIRN_INTERRUPTED, "the job was cancelled");
     kalah_facts *facts = &runner->unsent.facts;
-    bool sent = ARRAY_PUSH(facts, (kalah_fact){test.position, proof->bounds}) &&
+    bool decided = kalah_bounds_decide(proof->bounds, test.target);
+    runner->unsent.trail = decided ? NULL : &runner->trail;
+    bool sent = (decided || kalah_prover_facts(runner->prover, &runner->trail, facts)) &&
+                ARRAY_PUSH(facts, (kalah_fact){test.position, proof->bounds}) &&
                 (proof->bounds.lower < test.target || ARRAY_PUSH(facts, proof->witness)) &&
                 send_findings(runner, send_summary);
+    runner->unsent.trail = NULL;
     return sent ? CAIRN_OK : OUT_OF_MEMORY(error);
 }
 
@@ -163,7 +170,8 @@ static cairn_status run_job(void *state, job *work, cairn_error *error) {
                                    .should_stop = should_stop,
                                    .record = record,
                                    .costly = runner->store ? STORE_NODES : KALAH_BOOK_NODES,
-                                   .recall = recall};
+                                   .recall = recall,
+                                   .trail = &runner->trail};
     kalah_proof proof;
     cairn_status status =
         kalah_prove(runner->prover, spec.test, runner->host.threads, &watcher, &proof, error);

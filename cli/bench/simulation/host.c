@@ -90,6 +90,9 @@ static cairn_status find_block(simulated_host *self, const char *key, bytes *sea
 static cairn_status lend(void *context, const char *key, bytes *sealed, cairn_error *error) {
     simulated_host *self = context;
     catch_up(self);
+    if (self->in_long_job && isfinite(self->on->link.rate))
+        coroutine_pause(
+            self->long_runner); /* the link may first be wanted by hosts that are behind */
     double fed = self->fed;
     cairn_status status = find_block(self, key, sealed, error);
     if (status == CAIRN_OK && !fetch_block(self, key, sealed->size, self->clock))

@@ -1,5 +1,6 @@
 #include "cli/bench/simulation/network.h"
 
+#include <math.h>
 #include <search.h>
 #include <stdlib.h>
 
@@ -7,13 +8,14 @@
 #include "core/base/array.h"
 
 void network_free(network *self) {
-    tdestroy(self->blocks, free);
+    for (size_t i = 0; i < COUNT_OF(self->blocks); i++)
+        tdestroy(self->blocks[i], free);
 }
 
 double network_carry(const network *self, network_lane *lane, double now, uint64_t size) {
-    if (size == 0)
-        return now + self->latency;
     lane->bytes += (double)size;
+    if (size == 0 || !isfinite(self->rate))
+        return now + self->latency;
     lane->busy_until = MAX(lane->busy_until, now) + (double)size / self->rate;
     return lane->busy_until + self->latency;
 }
@@ -26,13 +28,14 @@ static int by_hash(const void *a, const void *b) {
 
 network_block *network_find(network *self, const char *key) {
     network_block wanted = {.key_hash = block_weigh(key, 0).hash};
-    network_block **found = tfind(&wanted, &self->blocks, by_hash);
+    void **tree = &self->blocks[wanted.key_hash % COUNT_OF(self->blocks)];
+    network_block **found = tfind(&wanted, tree, by_hash);
     if (found)
         return *found;
     network_block *block = calloc(1, sizeof *block + divide_up((size_t)self->hosts, 8));
     if (block)
         block->key_hash = wanted.key_hash;
-    if (block && tsearch(block, &self->blocks, by_hash))
+    if (block && tsearch(block, tree, by_hash))
         return block;
     free(block);
     return NULL;

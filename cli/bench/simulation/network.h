@@ -15,12 +15,13 @@ typedef struct {
     double rate, latency;
     int hosts;
     network_lane down, up; /* from the coordinator, and to it */
-    void *blocks;          /* a search tree */
+    void *blocks[1 << 14]; /* search trees, chosen by hash */
 } network;
 
 void network_free(network *self);
 
-/* When a message with `size` bytes of blocks that is sent at `now` arrives. */
+/* When a message with `size` bytes of blocks that is sent at `now` arrives. Ask in order of
+ * time. */
 double network_carry(const network *self, network_lane *lane, double now, uint64_t size);
 
 typedef struct {

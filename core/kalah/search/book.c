@@ -1,8 +1,8 @@
 #include "core/kalah/search/book.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "core/base/digits.h"
 #include "core/store/seal.h"
 #include "schema/kalah_search.pb-c.h"
 
@@ -11,22 +11,22 @@ db_key kalah_book_key(const kalah_rules *rules, kalah_position position) {
     char *end = key.text + strlen(key.text);
     const kalah_row rows[] = {position.mover, position.waiter};
     for (int side = 0; side < 2; side++)
-        for (int pit = 0; pit < rules->pits; pit++)
-            end += sprintf(end, "%c%d", pit ? ',' : '/', kalah_row_pit(rows[side], pit));
+        for (int pit = 0; pit < rules->pits; pit++) {
+            *end++ = pit ? ',' : '/';
+            end = put_int(end, kalah_row_pit(rows[side], pit));
+        }
+    *end = '\0';
     return key;
 }
 
 static bool parse_rules(const char *key, kalah_rules *rules) {
     const char *name = key + strlen(KALAH_BOOK_PREFIX);
-    rules->pits = name[0] - '0';
-    if (rules->pits < 1 || rules->pits > KALAH_MAX_PITS)
-        return false;
-    for (rules->capture = 0; kalah_capture_names[rules->capture]; rules->capture++)
-        for (rules->end = 0; kalah_end_names[rules->end]; rules->end++) {
-            kalah_rules_text candidate = kalah_rules_name(rules);
-            if (strncmp(name, candidate.text, strlen(candidate.text)) == 0)
-                return true;
-        }
+    for (int number = 0; number < KALAH_RULE_SETS; number++) {
+        *rules = kalah_rule_set(number);
+        kalah_rules_text candidate = kalah_rules_name(rules);
+        if (strncmp(name, candidate.text, strlen(candidate.text)) == 0)
+            return true;
+    }
     return false;
 }
 
@@ -46,21 +46,20 @@ static bool parse_key(const char *key, kalah_rules *rules, kalah_position *posit
     return stones <= KALAH_MAX_STONES && strcmp(key, kalah_book_key(rules, *position).text) == 0;
 }
 
-void kalah_book_encode(kalah_book_entry entry, buffer *payload) {
+void kalah_book_encode(kalah_bounds bounds, buffer *payload) {
     Cairn__KalahBookEntry message = CAIRN__KALAH_BOOK_ENTRY__INIT;
-    message.lower = (uint32_t)entry.bounds.lower;
-    message.upper = (uint32_t)entry.bounds.upper;
-    message.split = entry.split;
+    message.lower = (uint32_t)bounds.lower;
+    message.upper = (uint32_t)bounds.upper;
     buffer_pack(payload, &message.base);
 }
 
-static cairn_status decode_entry(const char *key, bytes payload, int stones,
-                                 kalah_book_entry *entry, cairn_error *error) {
+static cairn_status decode_entry(const char *key, bytes payload, int stones, kalah_bounds *bounds,
+                                 cairn_error *error) {
     Cairn__KalahBookEntry *message =
         cairn__kalah_book_entry__unpack(NULL, payload.size, payload.data);
     bool sound = message && message->lower <= message->upper && message->upper <= (uint32_t)stones;
     if (sound)
-        *entry = (kalah_book_entry){{(int)message->lower, (int)message->upper}, message->split};
+        *bounds = (kalah_bounds){(int)message->lower, (int)message->upper};
     cairn__kalah_book_entry__free_unpacked(message, NULL);
     if (!sound)
         return FAIL(error, CAIRN_DAMAGED, "the record %s is damaged: its bounds are impossible",
@@ -72,28 +71,28 @@ cairn_status kalah_book_decode(const char *key, bytes payload, kalah_book_record
                                cairn_error *error) {
     if (!parse_key(key, &record->rules, &record->position))
         return FAIL(error, CAIRN_DAMAGED, "the key %s is damaged: it names no Kalah position", key);
-    return decode_entry(key, payload, kalah_stones(record->position), &record->entry, error);
+    return decode_entry(key, payload, kalah_stones(record->position), &record->bounds, error);
 }
 
 cairn_status kalah_book_get(db_snapshot *snapshot, const kalah_rules *rules,
-                            kalah_position position, kalah_book_entry *entry, cairn_error *error) {
-    *entry = (kalah_book_entry){kalah_bounds_plain(rules, position), false};
+                            kalah_position position, kalah_bounds *bounds, cairn_error *error) {
+    *bounds = kalah_bounds_plain(rules, position);
     db_key key = kalah_book_key(rules, position);
     bytes payload;
     cairn_status status = db_get(snapshot, key.text, &payload, error);
     if (status != CAIRN_OK)
         return status == CAIRN_MISSING ? CAIRN_OK : status;
-    return decode_entry(key.text, payload, kalah_stones(position), entry, error);
+    return decode_entry(key.text, payload, kalah_stones(position), bounds, error);
 }
 
-cairn_status kalah_book_merge(const kalah_rules *rules, kalah_position position,
-                              kalah_book_entry *into, kalah_book_entry from, cairn_error *error) {
-    kalah_bounds both = kalah_bounds_merge(into->bounds, from.bounds);
+cairn_status kalah_book_merge(const kalah_rules *rules, kalah_position position, kalah_bounds *into,
+                              kalah_bounds from, cairn_error *error) {
+    kalah_bounds both = kalah_bounds_merge(*into, from);
     if (both.lower > both.upper)
         return FAIL(error, CAIRN_DAMAGED,
                     "the bounds on %s conflict: the mover takes at least %d stones, yet at most %d",
                     kalah_book_key(rules, position).text, both.lower, both.upper);
-    *into = (kalah_book_entry){both, into->split || from.split};
+    *into = both;
     return CAIRN_OK;
 }
 
@@ -101,12 +100,9 @@ cairn_status kalah_book_recall(db_snapshot *snapshot, const kalah_rules *rules, 
                                kalah_fact *fact, cairn_error *error) {
     if (!snapshot || spent < KALAH_BOOK_NODES / 16)
         return CAIRN_OK;
-    kalah_book_entry entry;
-    TRY(kalah_book_get(snapshot, rules, fact->position, &entry, error));
-    TRY(kalah_book_merge(rules, fact->position, &entry, (kalah_book_entry){fact->bounds, false},
-                         error));
-    fact->bounds = entry.bounds;
-    return CAIRN_OK;
+    kalah_bounds bounds;
+    TRY(kalah_book_get(snapshot, rules, fact->position, &bounds, error));
+    return kalah_book_merge(rules, fact->position, &fact->bounds, bounds, error);
 }
 
 typedef struct {
@@ -116,12 +112,11 @@ typedef struct {
 
 static cairn_status prepare_record(db_snapshot *snapshot, const kalah_rules *rules, kalah_fact fact,
                                    pending_record *record, cairn_error *error) {
-    kalah_book_entry entry;
-    TRY(kalah_book_get(snapshot, rules, fact.position, &entry, error));
-    TRY(kalah_book_merge(rules, fact.position, &entry, (kalah_book_entry){fact.bounds, false},
-                         error));
+    kalah_bounds bounds;
+    TRY(kalah_book_get(snapshot, rules, fact.position, &bounds, error));
+    TRY(kalah_book_merge(rules, fact.position, &bounds, fact.bounds, error));
     record->key = kalah_book_key(rules, fact.position);
-    kalah_book_encode(entry, &record->sealed);
+    kalah_book_encode(bounds, &record->sealed);
     seal_append(&record->sealed, record->key.text);
     return record->sealed.failed ? OUT_OF_MEMORY(error) : CAIRN_OK;
 }

@@ -12,17 +12,12 @@
 /* Bounds that took fewer nodes to prove are not worth a record, unless an answer rests on them. */
 #define KALAH_BOOK_NODES ((uint64_t)1 << 17)
 
-typedef struct {
-    kalah_bounds bounds;
-    bool split; /* a hint: searching it ran long, so start from its children */
-} kalah_book_entry;
-
 /* Looks up what is proven of the mover's take. A position that the book lacks gets
  * kalah_bounds_plain. Safe from any thread, each with a snapshot of its own.
  *
  * Along a solved position's best line, as far as a table, every position is exact. */
 cairn_status kalah_book_get(db_snapshot *snapshot, const kalah_rules *rules,
-                            kalah_position position, kalah_book_entry *entry, cairn_error *error);
+                            kalah_position position, kalah_bounds *bounds, cairn_error *error);
 
 /* Narrows the bounds of a position that a search has spent `spent` nodes near, unless that is too
  * few for the book to be likely to know. `snapshot` may be NULL. */
@@ -30,8 +25,8 @@ cairn_status kalah_book_recall(db_snapshot *snapshot, const kalah_rules *rules, 
                                kalah_fact *fact, cairn_error *error);
 
 /* Adds what `from` says to `into`. CAIRN_DAMAGED if they contradict each other. */
-cairn_status kalah_book_merge(const kalah_rules *rules, kalah_position position,
-                              kalah_book_entry *into, kalah_book_entry from, cairn_error *error);
+cairn_status kalah_book_merge(const kalah_rules *rules, kalah_position position, kalah_bounds *into,
+                              kalah_bounds from, cairn_error *error);
 
 /* Merges the facts into the book, in one commit. Later facts must be no weaker than earlier ones
  * about the same position. */
@@ -41,12 +36,12 @@ cairn_status kalah_book_add(db *database, const kalah_rules *rules, const kalah_
 /* The records themselves, for writing, checking and merging databases. */
 
 db_key kalah_book_key(const kalah_rules *rules, kalah_position position);
-void kalah_book_encode(kalah_book_entry entry, buffer *payload);
+void kalah_book_encode(kalah_bounds bounds, buffer *payload);
 
 typedef struct {
     kalah_rules rules;
     kalah_position position;
-    kalah_book_entry entry;
+    kalah_bounds bounds;
 } kalah_book_record;
 
 /* CAIRN_DAMAGED unless the key and the payload are well formed and the bounds are possible. */

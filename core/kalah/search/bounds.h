@@ -22,6 +22,8 @@ typedef struct {
     kalah_bounds bounds;
 } kalah_fact;
 
+typedef ARRAY(kalah_fact) kalah_facts;
+
 /* For finding a position quickly, never for telling it from another. */
 static inline uint64_t kalah_position_hash(kalah_position position) {
     return mix64(position.mover * RANDOM_STEP ^ __builtin_bswap64(position.waiter));

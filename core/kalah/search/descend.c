@@ -206,8 +206,11 @@ static kalah_bounds search(kalah_searcher *searcher, kalah_frame *parent, kalah_
         searcher->unwind_to = INT32_MAX;
         return kalah_bounds_merge(bounds, searcher->found);
     }
-    if (!passes && searcher->unwind_to != INT32_MAX)
+    if (!passes && searcher->unwind_to != INT32_MAX) {
+        if (searcher->trail && searcher->unwind_to < 0)
+            kalah_leave_step(searcher, &at.frame, at.open, at.open_count);
         return bounds;
+    }
     searcher->stats.cutoffs += passes;
     if (!passes)
         bounds.upper = at.refuted_upper;

@@ -2,7 +2,7 @@
 #ifndef CORE_KALAH_SEARCH_GOAL_H
 #define CORE_KALAH_SEARCH_GOAL_H
 
-#include "core/answer/kalah_answer.h"
+#include "core/kalah/answer.h"
 #include "core/kalah/search/ledger.h"
 #include "core/kalah/search/prover.h"
 
@@ -40,7 +40,6 @@ cairn_status kalah_goal_answer(kalah_ledger *ledger, const kalah_game *game, kal
                                cairn_error *error);
 
 /* The facts from which a ledger with nothing else would give the same answer. */
-typedef ARRAY(kalah_fact) kalah_facts;
 cairn_status kalah_goal_facts(kalah_ledger *ledger, kalah_position position, kalah_facts *facts,
                               cairn_error *error);
 

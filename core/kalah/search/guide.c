@@ -38,6 +38,10 @@ static inline int log_chance(int odds) {
     return -soft_plus(-odds);
 }
 
+int kalah_chance_of_missing(int odds) {
+    return log_chance(-odds);
+}
+
 static inline int price(const kalah_option *option) {
     return option->forecast.cost - log_chance(option->forecast.odds);
 }

@@ -57,6 +57,9 @@ static inline kalah_forecast kalah_forecast_across(const kalah_move *move,
     return (kalah_forecast){move->again ? forecast.odds : -forecast.odds, forecast.cost};
 }
 
+/* The logarithm of the chance that a move with these odds falls short. */
+int kalah_chance_of_missing(int odds);
+
 /* Whether to start on later moves while one with this forecast is still being searched. */
 static inline bool kalah_forecast_is_doubtful(kalah_forecast forecast) {
     return forecast.odds < -KALAH_BIT;

@@ -13,7 +13,6 @@ enum {
 typedef struct kalah_ledger_slot {
     kalah_position position;
     uint8_t lower, upper;
-    bool split;
 } slot;
 
 void kalah_ledger_free(kalah_ledger *ledger) {
@@ -47,11 +46,11 @@ static slot *slot_for(const kalah_ledger_page *page, kalah_position position) {
 }
 
 static bool read_page(const kalah_ledger_page *page, kalah_position position,
-                      kalah_book_entry *entry) {
+                      kalah_bounds *bounds) {
     const slot *found = page->slots ? slot_for(page, position) : NULL;
     if (!found || !found->position.mover)
         return false;
-    *entry = (kalah_book_entry){{found->lower, found->upper}, found->split};
+    *bounds = (kalah_bounds){found->lower, found->upper};
     return true;
 }
 
@@ -75,13 +74,13 @@ static cairn_status make_room(kalah_ledger *ledger, cairn_error *error) {
     return CAIRN_OK;
 }
 
-static cairn_status write_down(kalah_ledger *ledger, kalah_position position,
-                               kalah_book_entry entry, cairn_error *error) {
+static cairn_status write_down(kalah_ledger *ledger, kalah_position position, kalah_bounds bounds,
+                               cairn_error *error) {
     if (2 * ledger->recent.count >= ledger->recent.capacity)
         TRY(make_room(ledger, error));
     slot *place = slot_for(&ledger->recent, position);
     ledger->recent.count += !place->position.mover;
-    *place = (slot){position, entry.bounds.lower, entry.bounds.upper, entry.split};
+    *place = (slot){position, bounds.lower, bounds.upper};
     return CAIRN_OK;
 }
 
@@ -90,58 +89,55 @@ static bool needs_no_entry(const kalah_ledger *ledger, kalah_position position) 
            kalah_stones(position) <= kalah_ledger_table_stones(ledger);
 }
 
-cairn_status kalah_ledger_entry(kalah_ledger *ledger, kalah_position position,
-                                kalah_book_entry *entry, cairn_error *error) {
-    *entry = (kalah_book_entry){kalah_bounds_plain(&ledger->rules, position), false};
+cairn_status kalah_ledger_bounds(kalah_ledger *ledger, kalah_position position,
+                                 kalah_bounds *bounds, cairn_error *error) {
+    *bounds = kalah_bounds_plain(&ledger->rules, position);
     if (kalah_is_over(&ledger->rules, position))
         return CAIRN_OK;
     if (needs_no_entry(ledger, position)) {
-        TRY(kalah_table_take(ledger->table, position, &entry->bounds.lower, error));
-        entry->bounds.upper = entry->bounds.lower;
+        TRY(kalah_table_take(ledger->table, position, &bounds->lower, error));
+        bounds->upper = bounds->lower;
         return CAIRN_OK;
     }
-    if (read_page(&ledger->recent, position, entry))
+    if (read_page(&ledger->recent, position, bounds))
         return CAIRN_OK;
-    if (!read_page(&ledger->earlier, position, entry) && ledger->book)
-        TRY(kalah_book_get(ledger->book, &ledger->rules, position, entry, error));
-    return write_down(ledger, position, *entry, error);
+    if (!read_page(&ledger->earlier, position, bounds) && ledger->book)
+        TRY(kalah_book_get(ledger->book, &ledger->rules, position, bounds, error));
+    return write_down(ledger, position, *bounds, error);
 }
 
-cairn_status kalah_ledger_merge(kalah_ledger *ledger, kalah_position position,
-                                kalah_book_entry news, cairn_error *error) {
-    kalah_book_entry known;
-    TRY(kalah_ledger_entry(ledger, position, &known, error));
-    kalah_book_entry both = known;
-    TRY(kalah_book_merge(&ledger->rules, position, &both, news, error));
-    if (needs_no_entry(ledger, position) ||
-        (kalah_bounds_equal(both.bounds, known.bounds) && both.split == known.split))
+cairn_status kalah_ledger_learn(kalah_ledger *ledger, kalah_fact fact, cairn_error *error) {
+    kalah_bounds known;
+    TRY(kalah_ledger_bounds(ledger, fact.position, &known, error));
+    TRY(kalah_book_merge(&ledger->rules, fact.position, &fact.bounds, known, error));
+    if (needs_no_entry(ledger, fact.position) || kalah_bounds_equal(fact.bounds, known))
         return CAIRN_OK;
     if (ledger->keep)
-        ledger->keep(ledger->context, position, both);
-    return write_down(ledger, position, both, error);
+        ledger->keep(ledger->context, fact);
+    return write_down(ledger, fact.position, fact.bounds, error);
 }
 
 cairn_status kalah_ledger_survey(kalah_ledger *ledger, kalah_position position,
                                  kalah_survey *survey, cairn_error *error) {
     *survey = (kalah_survey){.stones = kalah_stones(position)};
-    kalah_book_entry own, best = {0};
+    kalah_bounds own, best = {0};
     for (int pit = 0; pit < ledger->rules.pits; pit++) {
         if (!kalah_row_pit(position.mover, pit))
             continue;
         int i = survey->count++;
         survey->pits[i] = pit;
         survey->moves[i] = kalah_play_fast(&ledger->rules, position, pit);
-        kalah_book_entry next;
-        TRY(kalah_ledger_entry(ledger, survey->moves[i].next, &next, error));
-        survey->takes[i] = kalah_bounds_after(&survey->moves[i], survey->stones, next.bounds);
-        if (survey->takes[i].lower > best.bounds.lower)
+        kalah_bounds next;
+        TRY(kalah_ledger_bounds(ledger, survey->moves[i].next, &next, error));
+        survey->takes[i] = kalah_bounds_after(&survey->moves[i], survey->stones, next);
+        if (survey->takes[i].lower > best.lower)
             survey->surest = i;
-        best.bounds = kalah_bounds_best(best.bounds, survey->takes[i]);
+        best = kalah_bounds_best(best, survey->takes[i]);
     }
-    TRY(kalah_ledger_entry(ledger, position, &own, error));
+    TRY(kalah_ledger_bounds(ledger, position, &own, error));
     TRY(kalah_book_merge(&ledger->rules, position, &own, best, error));
-    survey->bounds = own.bounds;
+    survey->bounds = own;
     for (int i = 0; i < survey->count; i++)
-        survey->takes[i].upper = MIN(survey->takes[i].upper, own.bounds.upper);
+        survey->takes[i].upper = MIN(survey->takes[i].upper, own.upper);
     return CAIRN_OK;
 }

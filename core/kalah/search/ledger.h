@@ -17,7 +17,7 @@ typedef struct {
     const kalah_table *table;
     db_snapshot *book;
     /* Hears of each entry that has changed, to put it in the book. */
-    void (*keep)(void *context, kalah_position position, kalah_book_entry entry);
+    void (*keep)(void *context, kalah_fact fact);
     void *context;
 
     /* To bound its memory, it forgets what has not been used while a whole page filled. */
@@ -36,16 +36,10 @@ static inline int kalah_ledger_table_stones(const kalah_ledger *ledger) {
     return ledger->table ? kalah_table_stones(ledger->table) : -1;
 }
 
-cairn_status kalah_ledger_entry(kalah_ledger *ledger, kalah_position position,
-                                kalah_book_entry *entry, cairn_error *error);
-/* Both are CAIRN_DAMAGED if the news contradicts what is known. */
-cairn_status kalah_ledger_merge(kalah_ledger *ledger, kalah_position position,
-                                kalah_book_entry news, cairn_error *error);
-
-static inline cairn_status kalah_ledger_learn(kalah_ledger *ledger, kalah_fact fact,
-                                              cairn_error *error) {
-    return kalah_ledger_merge(ledger, fact.position, (kalah_book_entry){fact.bounds, false}, error);
-}
+cairn_status kalah_ledger_bounds(kalah_ledger *ledger, kalah_position position,
+                                 kalah_bounds *bounds, cairn_error *error);
+/* CAIRN_DAMAGED if the fact contradicts what is known. */
+cairn_status kalah_ledger_learn(kalah_ledger *ledger, kalah_fact fact, cairn_error *error);
 
 /* An unfinished position's legal moves, by rising pit, and the bounds on what each takes. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/kalah/search/guide.h"
 #include "schema/kalah_search.pb-c.h"
 
 static cairn_status malformed(cairn_error *error) {
@@ -56,6 +57,7 @@ void kalah_search_job_write(const kalah_search_job *job, buffer *spec) {
     message.target = (uint32_t)job->test.target;
     message.table_stones = job->table_stones;
     message.share = job->share;
+    message.budget = job->budget;
     buffer_pack(spec, &message.base);
 }
 
@@ -65,13 +67,48 @@ cairn_status kalah_search_job_read(bytes spec, kalah_search_job *job, cairn_erro
         return malformed(error);
     *job = (kalah_search_job){.test = {{message->mover, message->waiter}, (int)message->target},
                               .table_stones = MAX(message->table_stones, -1),
-                              .share = message->share};
+                              .share = message->share,
+                              .budget = message->budget};
     cairn_status status = kalah_rules_from_message(message->rules, &job->rules, error);
     cairn__kalah_search_job__free_unpacked(message, NULL);
     TRY(status);
     if (job->test.target == 0 || kalah_is_over(&job->rules, job->test.position))
         return malformed(error);
     return check_position(&job->rules, job->test.position, job->test.target, error);
+}
+
+typedef struct {
+    Cairn__KalahStep steps[KALAH_TRAIL_STEPS], *list[KALAH_TRAIL_STEPS];
+} trail_message;
+
+static void add_trail(const kalah_trail *trail, trail_message *room,
+                      Cairn__KalahFindings *message) {
+    message->trail = room->list;
+    for (int i = 0; trail && i < trail->length; i++) {
+        const kalah_step *step = &trail->steps[i];
+        Cairn__KalahStep *out = room->list[message->n_trail++] = &room->steps[i];
+        cairn__kalah_step__init(out);
+        out->mover = step->position.mover;
+        out->waiter = step->position.waiter;
+        out->n_pits = out->n_odds = (size_t)step->count;
+        out->pits = (uint32_t *)step->pits;
+        out->odds = (int32_t *)step->odds;
+    }
+}
+
+/* A trail only orders moves, so whatever it says is safe to follow. */
+static void read_trail(const Cairn__KalahFindings *message, kalah_trail *trail) {
+    trail->length = (int)MIN(message->n_trail, KALAH_TRAIL_STEPS);
+    for (int i = 0; i < trail->length; i++) {
+        const Cairn__KalahStep *read = message->trail[i];
+        kalah_step *step = &trail->steps[i];
+        *step = (kalah_step){.position = {read->mover, read->waiter},
+                             .count = (int)MIN(MIN(read->n_pits, read->n_odds), KALAH_MAX_PITS)};
+        for (int k = 0; k < step->count; k++) {
+            step->pits[k] = read->pits[k];
+            step->odds[k] = MIN(MAX(read->odds[k], -KALAH_CERTAIN), KALAH_CERTAIN);
+        }
+    }
 }
 
 bool kalah_findings_send(const kalah_findings *findings, kalah_message_sink *send, void *context) {
@@ -94,6 +131,8 @@ bool kalah_findings_send(const kalah_findings *findings, kalah_message_sink *sen
     message.probes = findings->stats.probes;
     message.hits = findings->stats.hits;
     message.cutoffs = findings->stats.cutoffs;
+    trail_message room;
+    add_trail(findings->trail, &room, &message);
     if (fits)
         send(context, &message.base);
     free(facts);
@@ -110,7 +149,7 @@ static cairn_status learn_fact(const Cairn__KalahFact *fact, kalah_ledger *ledge
 }
 
 cairn_status kalah_findings_learn(bytes message, kalah_ledger *ledger, kalah_stats *stats,
-                                  cairn_error *error) {
+                                  kalah_trail *trail, cairn_error *error) {
     Cairn__KalahFindings *read = cairn__kalah_findings__unpack(NULL, message.size, message.data);
     if (!read)
         return malformed(error);
@@ -118,6 +157,8 @@ cairn_status kalah_findings_learn(bytes message, kalah_ledger *ledger, kalah_sta
     for (size_t i = 0; i < read->n_facts && status == CAIRN_OK; i++)
         status = learn_fact(read->facts[i], ledger, error);
     kalah_stats_add(stats, &(kalah_stats){read->nodes, read->probes, read->hits, read->cutoffs});
+    if (trail)
+        read_trail(read, trail);
     cairn__kalah_findings__free_unpacked(read, NULL);
     return status;
 }

@@ -12,12 +12,14 @@ typedef struct {
     kalah_test test;
     int table_stones;
     bool share;
+    uint64_t budget;
 } kalah_search_job;
 
 /* Starts zeroed, and is released with free(findings.facts.items). */
 typedef struct {
     kalah_facts facts;
     kalah_stats stats;
+    const kalah_trail *trail; /* or NULL */
 } kalah_findings;
 
 /* Readers refuse what is malformed, or names an impossible position. */
@@ -31,8 +33,9 @@ cairn_status kalah_search_job_read(bytes spec, kalah_search_job *job, cairn_erro
 /* Calls `send` with the findings as a message. False if memory runs out. */
 typedef void kalah_message_sink(void *context, const ProtobufCMessage *message);
 bool kalah_findings_send(const kalah_findings *findings, kalah_message_sink *send, void *context);
-/* Enters a message's facts in the ledger, and adds its work to `stats`. */
+/* Enters a message's facts in the ledger, adds its work to `stats`, and gives its trail unless that
+ * is NULL. */
 cairn_status kalah_findings_learn(bytes message, kalah_ledger *ledger, kalah_stats *stats,
-                                  cairn_error *error);
+                                  kalah_trail *trail, cairn_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/kalah/search/prover.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 #include "core/kalah/search/team.h"
@@ -43,6 +44,8 @@ static cairn_status run_team(kalah_team *team, kalah_test test, int threads, kal
 #pragma omp parallel num_threads(threads) if (threads > 1)
     {
         kalah_searcher searcher = {.team = team};
+        if (omp_get_thread_num() == 0 && (searcher.trail = team->watcher->trail))
+            searcher.trail->length = 0;
         kalah_bounds bounds = kalah_descend(&searcher, test);
         team->leave = true;
         team->prover->entries += searcher.entries;

@@ -2,7 +2,7 @@
 #ifndef CORE_KALAH_SEARCH_PROVER_H
 #define CORE_KALAH_SEARCH_PROVER_H
 
-#include "core/kalah/search/bounds.h"
+#include "core/kalah/search/trail.h"
 #include "core/kalah/table/table.h"
 
 typedef struct {
@@ -38,6 +38,7 @@ typedef struct {
     uint64_t costly;
     /* Asked about positions near a test that has taken `spent` nodes; narrows their bounds. */
     cairn_status (*recall)(void *context, uint64_t spent, kalah_fact *fact, cairn_error *error);
+    kalah_trail *trail; /* optional; says where the search was, if it is stopped */
 } kalah_watcher;
 
 typedef struct {
@@ -60,5 +61,8 @@ void kalah_prover_use_table(kalah_prover *prover, const kalah_table *table);
 /* Decides a test of an unfinished game. With one thread, it always searches the same nodes. */
 cairn_status kalah_prove(kalah_prover *prover, kalah_test test, int threads,
                          const kalah_watcher *watcher, kalah_proof *proof, cairn_error *error);
+
+/* Adds what it knows of the moves along a trail. False if memory ran out. */
+bool kalah_prover_facts(const kalah_prover *prover, const kalah_trail *trail, kalah_facts *facts);
 
 #endif

@@ -55,12 +55,17 @@ typedef struct {
     int unwind_to;      /* frames deeper than this ply are abandoned; INT32_MAX when none is */
     kalah_bounds found; /* what decides the test at that ply */
     kalah_fact witness;
+    kalah_trail *trail; /* for one thread of the team at most */
     cairn_status status;
     cairn_error error;
 } kalah_searcher;
 
 /* One thread's search of the root. The bounds decide the test unless the team left early. */
 kalah_bounds kalah_descend(kalah_searcher *searcher, kalah_test test);
+
+/* Notes a test that is being abandoned, with its options, in the searcher's trail. */
+void kalah_leave_step(kalah_searcher *searcher, const kalah_frame *frame,
+                      const kalah_option *options, int count);
 
 /* Looks up from the search every `poll_nodes`: must it stop, or has someone else decided a test
  * that it is in? Sets `unwind_to` if so. */

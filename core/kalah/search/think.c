@@ -142,12 +142,10 @@ static cairn_status choose_test(thought *now, kalah_test *test, cairn_error *err
     if (!kalah_bounds_exact(now->bounds))
         now->goal.guess = (kalah_test){root, likely};
     TRY(kalah_goal_next(&now->goal, ledger, test, error));
-    kalah_book_entry known;
-    TRY(kalah_ledger_entry(ledger, root, &known, error));
-    now->bounds = known.bounds;
+    TRY(kalah_ledger_bounds(ledger, root, &now->bounds, error));
     now->reached = test->target == 0;
     int rung =
-        now->reached || now->goal.target ? 0 : next_rung(known.bounds, likely, kalah_stones(root));
+        now->reached || now->goal.target ? 0 : next_rung(now->bounds, likely, kalah_stones(root));
     if (rung)
         *test = (kalah_test){root, rung};
     return CAIRN_OK;

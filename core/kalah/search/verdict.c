@@ -6,10 +6,16 @@ static int likely_take(const kalah_survey *survey, const kalah_outlook *outlook,
     return MIN(MAX(take, survey->takes[i].lower * KALAH_FINE), survey->takes[i].upper * KALAH_FINE);
 }
 
+static bool may_be_best(const kalah_survey *survey, int i) {
+    return survey->takes[i].upper >= survey->bounds.lower;
+}
+
 static int likely_best(const kalah_survey *survey, const kalah_outlook *outlook) {
     int best = survey->surest;
     for (int i = 0; i < survey->count; i++)
-        if (likely_take(survey, outlook, i) > likely_take(survey, outlook, best))
+        if (may_be_best(survey, i) &&
+            (!may_be_best(survey, best) ||
+             likely_take(survey, outlook, i) > likely_take(survey, outlook, best)))
             best = i;
     return best;
 }

@@ -108,12 +108,8 @@ kalah_summary kalah_manifest_total(const kalah_manifest *manifest) {
 
 cairn_status kalah_manifest_each(db_snapshot *snapshot, kalah_manifest_visitor *visit,
                                  void *context, cairn_error *error) {
-    enum {
-        ENDS = KALAH_END_MOVER + 1,
-        CAPTURES = KALAH_CAPTURE_NONE + 1
-    };
-    for (int i = 0; i < KALAH_MAX_PITS * CAPTURES * ENDS; i++) {
-        kalah_rules rules = {1 + i / ENDS / CAPTURES, i / ENDS % CAPTURES, i % ENDS};
+    for (int number = 0; number < KALAH_RULE_SETS; number++) {
+        kalah_rules rules = kalah_rule_set(number);
         kalah_manifest *manifest;
         TRY(kalah_manifest_read(snapshot, &rules, &manifest, error));
         cairn_status status = manifest->band_rows ? visit(context, manifest, error) : CAIRN_OK;

@@ -9,8 +9,8 @@ static cairn_status export_record(void *context, const char *key, const kalah_bo
     sheet *out = context;
     int stones = kalah_stones(record->position);
     export_kalah_position(out, record->rules.pits, record->position);
-    sheet_number(out, 2 * record->entry.bounds.lower - stones);
-    sheet_number(out, 2 * record->entry.bounds.upper - stones);
+    sheet_number(out, 2 * record->bounds.lower - stones);
+    sheet_number(out, 2 * record->bounds.upper - stones);
     return sheet_end_record(out, error);
 }
 

@@ -14,10 +14,10 @@ static cairn_status compare_with_table(void *context, const char *key,
     const book_pass *pass = context;
     kalah_bounds known;
     TRY(book_table_bounds(pass->table, &record->rules, record->position, &known, error));
-    if (!book_bounds_meet(record->entry.bounds, known))
+    if (!book_bounds_meet(record->bounds, known))
         return FAIL(error, CAIRN_DAMAGED,
                     "the record %s has the mover take %d to %d stones, and the other's table %d",
-                    key, record->entry.bounds.lower, record->entry.bounds.upper, known.lower);
+                    key, record->bounds.lower, record->bounds.upper, known.lower);
     return CAIRN_OK;
 }
 
@@ -25,11 +25,11 @@ static cairn_status merge_record(void *context, const char *key, const kalah_boo
                                  cairn_error *error) {
     merging *merge = ((const book_pass *)context)->merge;
     TRY(compare_with_table(context, key, record, error));
-    kalah_book_entry own;
+    kalah_bounds own;
     TRY(kalah_book_get(merge->own, &record->rules, record->position, &own, error));
-    kalah_book_entry both = own;
-    TRY(kalah_book_merge(&record->rules, record->position, &both, record->entry, error));
-    if (kalah_bounds_equal(both.bounds, own.bounds) && both.split == own.split)
+    kalah_bounds both = own;
+    TRY(kalah_book_merge(&record->rules, record->position, &both, record->bounds, error));
+    if (kalah_bounds_equal(both, own))
         return CAIRN_OK;
     buffer payload = {0};
     kalah_book_encode(both, &payload);

@@ -24,10 +24,7 @@ static cairn_status child_bounds(const book_check *self, kalah_position child, k
     TRY(book_table_bounds(self->table, self->rules, child, bounds, error));
     if (kalah_bounds_exact(*bounds))
         return CAIRN_OK;
-    kalah_book_entry entry;
-    TRY(kalah_book_get(self->audit->snapshot, self->rules, child, &entry, error));
-    *bounds = entry.bounds;
-    return CAIRN_OK;
+    return kalah_book_get(self->audit->snapshot, self->rules, child, bounds, error);
 }
 
 static cairn_status derive_bounds(const book_check *self, kalah_position position,
@@ -51,7 +48,7 @@ static cairn_status derive_bounds(const book_check *self, kalah_position positio
 static cairn_status check_bounds(void *context, const char *key, const kalah_book_record *record,
                                  cairn_error *error) {
     const book_check *self = context;
-    kalah_bounds held = record->entry.bounds, derived;
+    kalah_bounds held = record->bounds, derived;
     TRY(derive_bounds(self, record->position, &derived, error));
     if (!book_bounds_meet(held, derived)) {
         error_format(

@@ -4,11 +4,6 @@
 
 #include "core/store/seal.h"
 
-kalah_rules kalah_rule_set(int number) {
-    int ends = KALAH_END_MOVER + 1, per_board = KALAH_RULE_SETS / KALAH_MAX_PITS;
-    return (kalah_rules){1 + number / per_board, number % per_board / ends, number % ends};
-}
-
 db_key kalah_table_prefix(const kalah_rules *rules) {
     return db_key_of("kalah/%s/", kalah_rules_name(rules).text);
 }

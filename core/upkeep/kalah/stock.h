@@ -7,12 +7,6 @@
 #include "core/upkeep/audit.h"
 #include "core/upkeep/edits.h"
 
-enum {
-    KALAH_RULE_SETS = KALAH_MAX_PITS * (KALAH_CAPTURE_NONE + 1) * (KALAH_END_MOVER + 1)
-};
-
-/* Numbers them from 0. */
-kalah_rules kalah_rule_set(int number);
 /* What all the keys of a table start with. */
 db_key kalah_table_prefix(const kalah_rules *rules);
 /* What the keys of a layer's tiles start with. Findings about a whole layer are noted under it. */

@@ -1,6 +1,6 @@
 /* What is known of a Kalah game, from a table, the book or a search, and its JSON. */
-#ifndef CORE_ANSWER_KALAH_ANSWER_H
-#define CORE_ANSWER_KALAH_ANSWER_H
+#ifndef CORE_KALAH_ANSWER_H
+#define CORE_KALAH_ANSWER_H
 
 #include "core/base/bytes.h"
 #include "core/kalah/game.h"

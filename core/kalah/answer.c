@@ -1,4 +1,4 @@
-#include "core/answer/kalah_answer.h"
+#include "core/kalah/answer.h"
 
 #include "core/base/digits.h"
 #include "core/kalah/notation.h"
