@@ -51,7 +51,7 @@ static bool read_environment_name(const char *name, uint64_t *machine) {
 }
 
 /* Each worker holds a shared lock on its machine's number, so an environment whose number can be
- * locked has no users. With no `locks`, all are deleted. */
+ * locked has no users. */
 static void sweep(const char *folder, int locks) {
     DIR *entries = opendir(folder);
     for (const struct dirent *entry; entries && (entry = readdir(entries));) {
@@ -62,21 +62,13 @@ static void sweep(const char *folder, int locks) {
             snprintf(path, sizeof path, "%s/%s", folder, entry->d_name) >= (int)sizeof path ||
             lstat(path, &found) != 0 || !S_ISDIR(found.st_mode))
             continue;
-        if (locks < 0) {
-            host_store_discard(path);
-        } else if (machine != machine_identity() && locks_set(locks, machine, F_WRLCK)) {
+        if (machine != machine_identity() && locks_set(locks, machine, F_WRLCK)) {
             host_store_discard(path);
             locks_set(locks, machine, F_UNLCK);
         }
     }
     if (entries)
         closedir(entries);
-}
-
-void host_store_delete(const char *folder) {
-    sweep(folder, -1);
-    remove_file(folder, STORE_LOCKS);
-    rmdir(folder);
 }
 
 static cairn_status check_owner(const host_store *store, cairn_error *error) {

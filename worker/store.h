@@ -28,8 +28,6 @@ void host_store_release(host_store *store);
 
 /* Deletes one environment. */
 void host_store_discard(const char *environment);
-/* Deletes a store that nobody is using. */
-void host_store_delete(const char *folder);
 
 /* The coordinator's database, open for reading, or NULL if it cannot be read in place. */
 db *host_store_open_database(const host_store *store, const Cairn__Welcome *welcome);

@@ -3,8 +3,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "cli/bench/lookup/sample.h"
 #include "cli/bench/workload.h"
-#include "cli/lookup_bench/sample.h"
 #include "core/base/machine.h"
 
 enum {

@@ -1,16 +1,9 @@
 /* cairn bench jobs */
 #include <stdio.h>
-#include <sys/resource.h>
 
-#include "cli/bench_cluster.h"
-#include "core/base/machine.h"
+#include "cli/bench/rig.h"
 #include "core/base/units.h"
-#include "core/wire/client.h"
 #include "core/wire/empty.h"
-
-enum {
-    MAX_WORKERS = 500
-};
 
 typedef struct {
     int workers[BENCH_MAX_COUNTS], worker_counts;
@@ -20,8 +13,8 @@ typedef struct {
 
 static cairn_status read_wish(const cli *call, wish *asked, cairn_error *error) {
     *asked = (wish){.workers = {1, 200}, .worker_counts = 2, .repeats = 3, .jobs = 50000};
-    TRY(params_int_list(&call->options, "workers", 1, MAX_WORKERS, asked->workers, BENCH_MAX_COUNTS,
-                        &asked->worker_counts, error));
+    TRY(params_int_list(&call->options, "workers", 1, BENCH_MAX_WORKERS, asked->workers,
+                        BENCH_MAX_COUNTS, &asked->worker_counts, error));
     TRY(params_int(&call->options, "repeats", 1, BENCH_MAX_REPEATS, &asked->repeats, error));
     TRY(params_u64(&call->options, "jobs", 1, UINT32_MAX, &asked->jobs, error));
     TRY(params_size(&call->options, "block", &asked->block_bytes, error));
@@ -31,29 +24,25 @@ static cairn_status read_wish(const cli *call, wish *asked, cairn_error *error) 
     return CAIRN_OK;
 }
 
-static cairn_status run_once(const cli *call, const wish *asked, const bench_cluster *cluster,
-                             bench_result *result, cairn_error *error) {
+static cairn_status run_once(const wish *asked, bench_rig *rig, bench_result *result,
+                             uint64_t *peak, cairn_error *error) {
     Cairn__EmptyTask task = CAIRN__EMPTY_TASK__INIT;
     task.jobs = asked->jobs;
     task.block_bytes = (uint32_t)asked->block_bytes;
     uint8_t spec[32];
-    wire_request request = {.coordinator = cluster->endpoint,
-                            .plan = EMPTY_PLAN,
-                            .spec = {spec, cairn__empty_task__pack(&task, spec)},
-                            .stop = call->stop};
     task_outcome outcome = {0};
-    double started = machine_seconds();
-    cairn_status status = wire_run_task(&request, &outcome, error);
-    result->seconds[result->runs++] = machine_seconds() - started;
+    bench_cost cost;
+    cairn_status status =
+        rig_time_task(rig, EMPTY_PLAN, (bytes){spec, cairn__empty_task__pack(&task, spec)},
+                      &outcome, &result->seconds[result->runs++], &cost, error);
     result->work = (double)outcome.jobs;
+    *peak = MAX(*peak, (uint64_t)process_usage_of(rig->processes[0]).peak_memory);
     buffer_free(&outcome.answer);
     return status;
 }
 
-static cairn_status report(const cli *call, int workers, bench_result *result, cairn_error *error) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    uint64_t peak = (uint64_t)usage.ru_maxrss * KIB;
+static cairn_status report(const cli *call, int workers, uint64_t peak, bench_result *result,
+                           cairn_error *error) {
     char name[64];
     snprintf(name, sizeof name, "%d worker%s (peak %s)", workers, workers == 1 ? "" : "s",
              units_size(peak).text);
@@ -66,12 +55,14 @@ static cairn_status report(const cli *call, int workers, bench_result *result, c
 
 static cairn_status measure(const cli *call, const wish *asked, int workers, cairn_error *error) {
     bench_result result = {.bench = "jobs", .threads = 1, .unit = "jobs"};
-    bench_cluster cluster = {0};
-    cairn_status status = bench_cluster_start(&cluster, call, workers, error);
+    uint64_t peak = 0;
+    bench_rig rig;
+    cairn_status status =
+        rig_open(call, (rig_shape){BENCH_LOCAL, workers, .threads = workers}, &rig, error);
     while (status == CAIRN_OK && result.runs < asked->repeats)
-        status = run_once(call, asked, &cluster, &result, error);
-    bench_cluster_stop(&cluster);
-    return status == CAIRN_OK ? report(call, workers, &result, error) : status;
+        status = run_once(asked, &rig, &result, &peak, error);
+    TRY(rig_close(&rig, status, error));
+    return report(call, workers, peak, &result, error);
 }
 
 static cairn_status run(const cli *call, cairn_error *error) {
@@ -83,7 +74,7 @@ static cairn_status run(const cli *call, cairn_error *error) {
 }
 
 static const cli_option options[] = {
-    {"workers", "LIST", "the numbers of workers to try, up to 500 (default 1,200)"},
+    {"workers", "LIST", "the numbers of workers to try, up to 256 (default 1,200)"},
     {"jobs", "N", "jobs in each run (default 50000)"},
     {"block", "SIZE", "have each job return a block of this size"},
     {"repeats", "N", "runs of each measurement; the median is shown (default 3)"},
@@ -96,7 +87,7 @@ const cli_command bench_jobs_command = {
     .summary = "time a coordinator on jobs that compute nothing",
     .details =
         "Starts a coordinator and worker processes of one thread each, on loopback, and times\n"
-        "empty jobs through them. The peak is the coordinator's resident memory so far.\n\n"
+        "empty jobs through them. The peak is the coordinator's resident memory.\n\n"
         "  cairn bench jobs --workers 200\n"
         "  cairn bench jobs --workers 8 --block 1M --jobs 10000",
     .options = {options},

@@ -4,11 +4,10 @@
 
 #include "cli/bench.h"
 #include "cli/bench/scaling.h"
-#include "cli/task.h"
+#include "cli/bench/workload.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
 #include "core/kalah/search/goal.h"
-#include "core/kalah/table/request.h"
 
 enum {
     TABLE_STONES = 20
@@ -110,13 +109,7 @@ static cairn_status sweep_threads(const cli *call, const bench_sweep *sweep,
 
 static cairn_status build_table(const cli *call, db *database, kalah_table **table,
                                 cairn_error *error) {
-    buffer spec = {0};
-    kalah_table_task(&KALAH_DEFAULT_RULES, TABLE_STONES, 0, &spec);
-    cairn_status status = spec.failed ? OUT_OF_MEMORY(error)
-                                      : cli_run_task(call, database, KALAH_TABLE_PLAN,
-                                                     buffer_bytes(&spec), NULL, error);
-    buffer_free(&spec);
-    TRY(status);
+    TRY(bench_build_table(call, database, &KALAH_DEFAULT_RULES, TABLE_STONES, NULL, error));
     return kalah_table_open(database, &KALAH_DEFAULT_RULES, table, error);
 }
 

@@ -1,10 +1,10 @@
 /* cairn bench kalah-table */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "cli/bench.h"
+#include "cli/bench/lookup/sample.h"
 #include "cli/bench/scaling.h"
-#include "cli/task.h"
+#include "cli/bench/workload.h"
 #include "core/base/machine.h"
 #include "core/base/units.h"
 #include "core/kalah/table/manifest.h"
@@ -46,14 +46,6 @@ static bench_result begin(const table_bench *bench, const char *name, int thread
                           .baseline = bench->baseline};
 }
 
-static cairn_status check_digest(uint64_t *expected, uint64_t digest, cairn_error *error) {
-    if (*expected && *expected != digest)
-        return FAIL(error, CAIRN_DAMAGED,
-                    "two runs disagree: digests %016" PRIx64 " and %016" PRIx64, *expected, digest);
-    *expected = digest;
-    return CAIRN_OK;
-}
-
 static cairn_status check_stop(const table_bench *bench, cairn_error *error) {
     return *bench->call->stop ? FAIL(error, CAIRN_INTERRUPTED, "interrupted") : CAIRN_OK;
 }
@@ -74,16 +66,16 @@ static cairn_status time_reference(table_bench *bench, cairn_error *error) {
 
 static cairn_status run_kernel(table_bench *bench, bool avx2, bench_result *result,
                                cairn_error *error) {
-    kalah_memory_table table = {0};
-    double started = machine_seconds();
+    kalah_memory_table table;
     cairn_status status =
-        kalah_layout_init(&table.layout, &bench->rules, bench->stones, KALAH_BAND_ROWS, error);
+        kalah_memory_table_init(&table, &bench->rules, bench->stones, KALAH_BAND_ROWS, error);
+    double started = machine_seconds();
     if (status == CAIRN_OK)
         status = kalah_memory_table_compute(&table, result->threads, avx2, error);
     result->seconds[result->runs++] = machine_seconds() - started;
     kalah_memory_table_free(&table);
     TRY(status);
-    return check_digest(&bench->digest, table.summary.digest, error);
+    return bench_check_digest(&bench->digest, table.summary.digest, "the table", error);
 }
 
 static cairn_status time_kernel(table_bench *bench, bool avx2, int threads, cairn_error *error) {
@@ -104,8 +96,8 @@ static cairn_status check_table(table_bench *bench, cairn_error *error) {
     manifest->stones = bench->reference_stones;
     uint64_t part = kalah_manifest_total(manifest).digest;
     free(manifest);
-    TRY(check_digest(&bench->reference_digest, part, error));
-    return check_digest(&bench->digest, whole, error);
+    TRY(bench_check_digest(&bench->reference_digest, part, "the first layers", error));
+    return bench_check_digest(&bench->digest, whole, "the table", error);
 }
 
 static cairn_status run_build(table_bench *bench, bench_result *result, cairn_error *error) {
@@ -115,14 +107,9 @@ static cairn_status run_build(table_bench *bench, bench_result *result, cairn_er
     bench_database_close(&bench->scratch);
     double started = machine_seconds();
     TRY(bench_database_open(&bench->scratch, error));
-    buffer spec = {0};
-    kalah_table_task(&bench->rules, bench->stones, 0, &spec);
-    cairn_status status = spec.failed
-                              ? OUT_OF_MEMORY(error)
-                              : cli_run_task(&call, bench->scratch.database, KALAH_TABLE_PLAN,
-                                             buffer_bytes(&spec), NULL, error);
+    cairn_status status = bench_build_table(&call, bench->scratch.database, &bench->rules,
+                                            bench->stones, NULL, error);
     result->seconds[result->runs++] = machine_seconds() - started;
-    buffer_free(&spec);
     return status == CAIRN_OK ? check_table(bench, error) : status;
 }
 
@@ -135,19 +122,13 @@ static cairn_status time_build(table_bench *bench, int threads, cairn_error *err
     return bench_print(bench->call, &result, error);
 }
 
-/* Uniform over the table: the stones and the bars between pits are dealt into a row of places. */
 static kalah_position random_position(const table_bench *bench, uint64_t *seed) {
-    int pits = bench->rules.pits, stones = bench->stones, bars = 2 * pits;
+    int count = bench->rules.pits;
+    uint8_t pits[2 * KALAH_MAX_PITS] = {0};
+    sample_draw_pits(seed, bench->stones, 2 * count, pits);
     kalah_position position = {0};
-    for (int pit = 0; bars > 0;) {
-        if ((int)random_below(seed, (uint64_t)stones + bars) < bars) {
-            bars--;
-            pit++;
-        } else {
-            stones--;
-            *(pit < pits ? &position.mover : &position.waiter) += (kalah_row)1 << 8 * (pit % pits);
-        }
-    }
+    memcpy(&position.mover, pits, (size_t)count);
+    memcpy(&position.waiter, pits + count, (size_t)count);
     return position;
 }
 

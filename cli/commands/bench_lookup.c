@@ -2,11 +2,10 @@
 #include <stdlib.h>
 
 #include "cli/bench.h"
+#include "cli/bench/lookup/clients.h"
 #include "cli/bench/scaling.h"
-#include "cli/lookup_bench/clients.h"
-#include "cli/task.h"
+#include "cli/bench/workload.h"
 #include "core/base/machine.h"
-#include "core/kalah/table/request.h"
 #include "core/library/handle.h"
 #include "service/http.h"
 #include "service/router.h"
@@ -192,12 +191,8 @@ static cairn_status time_server(const bench *plan, int threads, bool with_zmq, c
 static cairn_status build_table(const cli *call, int stones, bench_database *scratch,
                                 cairn_error *error) {
     TRY(bench_database_open(scratch, error));
-    buffer spec = {0};
-    kalah_table_task(&KALAH_DEFAULT_RULES, stones, 0, &spec);
-    cairn_status status = spec.failed ? OUT_OF_MEMORY(error)
-                                      : cli_run_task(call, scratch->database, KALAH_TABLE_PLAN,
-                                                     buffer_bytes(&spec), NULL, error);
-    buffer_free(&spec);
+    cairn_status status =
+        bench_build_table(call, scratch->database, &KALAH_DEFAULT_RULES, stones, NULL, error);
     db_close(scratch->database);
     scratch->database = NULL;
     return status;
@@ -235,8 +230,7 @@ const cli_command bench_lookup_command = {
     .subject = "lookup",
     .summary = "time lookups through libcairn, ZeroMQ and HTTP",
     .details =
-        "Builds a Kalah table under $TMPDIR, and asks for positions drawn evenly from the whole of "
-        "it.\n"
+        "Builds a Kalah table under $TMPDIR, and asks for positions drawn evenly from all of it.\n"
         "The clients and the server run in this process and talk over loopback. --threads is the\n"
         "HTTP server's.",
     .options = {options, cli_bench_options, cli_scaling_options},

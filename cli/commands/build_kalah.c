@@ -48,7 +48,7 @@ static cairn_status dry_run(const cli *call, const wish *asked, cairn_error *err
     TRY(status);
     if (!manifest->band_rows)
         manifest->band_rows = asked->band_rows ? asked->band_rows : KALAH_BAND_ROWS;
-    kalah_forecast left;
+    kalah_table_cost left;
     status =
         kalah_table_forecast(manifest, asked->stones, call->threads, call->memory, &left, error);
     free(manifest);

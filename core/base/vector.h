@@ -66,6 +66,13 @@ VECTOR_INLINE int vec_any(vec a, vec bits) {
     return !_mm256_testz_si256(a, bits);
 }
 
+/* Byte i of `word` in lanes 8i to 8i + 7. */
+VECTOR_INLINE vec vec_repeat_bytes(uint32_t word) {
+    const long long ones = 0x0101010101010101;
+    return _mm256_shuffle_epi8(_mm256_set1_epi32((int)word),
+                               _mm256_setr_epi64x(0, ones, 2 * ones, 3 * ones));
+}
+
 #else
 
 #define VECTOR_NAME(name) name##_portable
@@ -143,6 +150,13 @@ VECTOR_INLINE int vec_any(vec a, vec bits) {
     return (words[0] | words[1]) != 0;
 }
 
+VECTOR_INLINE vec vec_repeat_bytes(uint32_t word) {
+    uint64_t eights[4];
+    for (int i = 0; i < 4; i++)
+        eights[i] = (word >> 8 * i & 0xff) * 0x0101010101010101U;
+    return vec_load((const uint8_t *)eights);
+}
+
 #endif
 
 // clang-format off
@@ -169,6 +183,14 @@ VECTOR_INLINE void vec_raise(uint8_t *to, vec a) {
 VECTOR_INLINE vec vec_beyond(int count) {
     static const uint64_t edge[] = {0, 0, 0, 0, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
     return vec_load((const uint8_t *)edge + VEC - count);
+}
+
+/* 255 in the lanes whose bit is set, and 0 in the rest. */
+VECTOR_INLINE vec vec_of_bits(uint32_t bits) {
+    static const uint64_t each[] = {0x8040201008040201U, 0x8040201008040201U, 0x8040201008040201U,
+                                    0x8040201008040201U};
+    vec own = vec_load((const uint8_t *)each);
+    return vec_equal(vec_and(vec_repeat_bytes(bits), own), own);
 }
 
 /* Transposes each half of 16 vectors as a square of its own. Given rows r and r + 16 of a block of

@@ -151,12 +151,6 @@ int peg_jump_between(const peg_board *board, int from, int to) {
     return PEG_NONE;
 }
 
-int peg_jump_leading(const peg_board *board, uint64_t position, uint64_t child) {
-    uint64_t left = position & ~child;
-    int to = peg_first(child & ~position), first = peg_first(left);
-    return peg_jump_between(board, first < to ? first : peg_first(left & (left - 1)), to);
-}
-
 int peg_legal_jumps(const peg_board *board, uint64_t position, int jumps[PEG_MAX_JUMPS]) {
     int count = 0;
     for (int jump = 0; jump < board->jump_count; jump++)

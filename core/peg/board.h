@@ -80,8 +80,6 @@ bool peg_shape_equal(const peg_shape *a, const peg_shape *b);
 int peg_hole_at(const peg_board *board, int row, int column);
 /* The index of the jump between two holes, or PEG_NONE. */
 int peg_jump_between(const peg_board *board, int from, int to);
-/* The index of the jump from `position` to one of its children. */
-int peg_jump_leading(const peg_board *board, uint64_t position, uint64_t child);
 /* Lists the indices of the legal jumps, in order, and returns how many there are. */
 int peg_legal_jumps(const peg_board *board, uint64_t position, int jumps[PEG_MAX_JUMPS]);
 

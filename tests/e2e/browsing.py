@@ -60,11 +60,8 @@ class Browser:
 
     def open(self, url):
         """Loads the page afresh, and waits for its game or its tables."""
-        if self.driver.current_url.partition("#")[0] == url.partition("#")[0]:
-            self.run("history.replaceState(null, '', arguments[0])", url)
-            self.driver.refresh()
-        else:
-            self.driver.get(url)
+        self.driver.get("about:blank")  # a page that is still running may rewrite its address
+        self.driver.get(url)
         self.wait_for("main > section:not([hidden], [inert]) .headline p:not(:empty)")
 
     def run(self, script, *arguments):

@@ -61,8 +61,8 @@ static uint32_t compare_tile(const kalah_memory_table *table, kalah_tile_id id,
     const kalah_band *waiter = &layout->bands.items[id.waiter];
     cairn_error error;
     kalah_tile tile;
-    assert_ok(kalah_tile_open("", buffer_bytes(&table->tiles[kalah_tile_number(layout, id)]),
-                              waiter->rows, mover->rows, &tile, &error));
+    assert_ok(kalah_tile_open("", table->tiles[kalah_tile_number(layout, id)], waiter->rows,
+                              mover->rows, &tile, &error));
     kalah_position position = {.waiter = waiter->first_row};
     for (uint32_t line = 0; line < tile.lines; line++) {
         position.mover = mover->first_row;
@@ -81,9 +81,9 @@ static uint32_t compare_tile(const kalah_memory_table *table, kalah_tile_id id,
 static uint32_t compare_table(const kalah_rules *rules, int stones, int band_rows, bool avx2,
                               const kalah_reference *reference) {
     cairn_error error;
-    kalah_memory_table table = {0};
+    kalah_memory_table table;
     const kalah_layout *layout = &table.layout;
-    assert_ok(kalah_layout_init(&table.layout, rules, stones, band_rows, &error));
+    assert_ok(kalah_memory_table_init(&table, rules, stones, band_rows, &error));
     assert_ok(kalah_memory_table_compute(&table, 1, avx2, &error));
     uint32_t wide = 0;
     for (uint32_t waiter = 0; waiter < layout->bands.count; waiter++) {
@@ -147,7 +147,7 @@ typedef struct {
 static cairn_status read_listed(void *context, kalah_tile_id tile, bytes *payload,
                                 cairn_error *error) {
     watcher *watch = context;
-    *payload = buffer_bytes(&watch->table->tiles[kalah_tile_number(&watch->table->layout, tile)]);
+    *payload = watch->table->tiles[kalah_tile_number(&watch->table->layout, tile)];
     for (size_t i = 0; i < watch->listed->count; i++) {
         if (memcmp(&watch->listed->items[i], &tile, sizeof tile) == 0) {
             watch->read[i] = true;
@@ -162,12 +162,12 @@ static void a_job_reads_just_its_inputs_and_they_come_before_it(void **state) {
     cairn_error error;
     for (int index = 0; index < RULE_SETS; index++) {
         kalah_rules rules = rule_set(4, index);
-        kalah_memory_table table = {0};
+        kalah_memory_table table;
         const kalah_layout *layout = &table.layout;
-        assert_ok(kalah_layout_init(&table.layout, &rules, 12, 20, &error));
+        assert_ok(kalah_memory_table_init(&table, &rules, 12, 20, &error));
         assert_ok(kalah_memory_table_compute(&table, 2, false, &error));
         kalah_inputs *inputs = kalah_inputs_new(layout);
-        kalah_kernel *kernel = kalah_kernel_new(layout, false);
+        kalah_kernel *kernel = kalah_kernel_new(layout, false, 4096);
         bool *done = test_calloc(layout->tiles, sizeof *done);
         for (int layer = 0; layer <= layout->stones; layer++) {
             for (kalah_tile_id job = kalah_first_job(layout, layer); kalah_is_job(layout, job);

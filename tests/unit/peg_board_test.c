@@ -37,7 +37,6 @@ static void check_jumps(const peg_board *board, uint64_t position) {
     for (int i = 0; i < count; i++) {
         peg_line line = {1, {(int16_t)jumps[i]}};
         uint64_t child = plain_replay(board, position, &line);
-        assert_int_equal(peg_jump_leading(board, position, child), jumps[i]);
         assert_int_equal(peg_class(board, child), peg_class(board, position));
         sum += mix64(child) - mix64(children[i]);
     }

@@ -12,6 +12,7 @@ typedef struct {
     bool laid_out;
     kalah_layout layout;
     int threads;
+    uint64_t spare;          /* memory for each */
     kalah_kernel *kernels[]; /* one for each thread that has had a job */
 } table_runner;
 
@@ -26,6 +27,7 @@ static cairn_status open_runner(const runner_host *host, void **state, cairn_err
         return OUT_OF_MEMORY(error);
     pthread_mutex_init(&self->lock, NULL);
     self->threads = host->threads;
+    self->spare = host->memory / 16 / host->threads;
     *state = self;
     return CAIRN_OK;
 }
@@ -86,7 +88,7 @@ static cairn_status run_job(void *state, job *work, cairn_error *error) {
     kalah_tile_id tile = {0};
     TRY(read_spec(self, job_spec(work), &tile, error));
     kalah_kernel **kernel = &self->kernels[job_thread(work)];
-    if (!*kernel && !(*kernel = kalah_kernel_new(&self->layout, machine_has_avx2())))
+    if (!*kernel && !(*kernel = kalah_kernel_new(&self->layout, machine_has_avx2(), self->spare)))
         return OUT_OF_MEMORY(error);
 
     tile_reader reader = {work, &self->layout};

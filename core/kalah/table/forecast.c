@@ -16,10 +16,10 @@ static cairn_status time_kernel(const kalah_manifest *manifest, int stones, doub
                                 cairn_error *error) {
     while (kalah_table_positions(manifest->rules.pits, stones) > SAMPLE_POSITIONS)
         stones--;
-    kalah_memory_table table = {0};
-    double started = machine_seconds();
+    kalah_memory_table table;
     cairn_status status =
-        kalah_layout_init(&table.layout, &manifest->rules, stones, manifest->band_rows, error);
+        kalah_memory_table_init(&table, &manifest->rules, stones, manifest->band_rows, error);
+    double started = machine_seconds();
     if (status == CAIRN_OK)
         status = kalah_memory_table_compute(&table, 1, machine_has_avx2(), error);
     *rate =
@@ -29,7 +29,7 @@ static cairn_status time_kernel(const kalah_manifest *manifest, int stones, doub
 }
 
 cairn_status kalah_table_forecast(const kalah_manifest *manifest, int stones, int threads,
-                                  uint64_t memory, kalah_forecast *forecast, cairn_error *error) {
+                                  uint64_t memory, kalah_table_cost *forecast, cairn_error *error) {
     int pits = manifest->rules.pits, finished = MIN(manifest->stones, stones);
     forecast->positions = kalah_table_positions(pits, stones);
     forecast->positions_left = forecast->positions - kalah_table_positions(pits, finished);

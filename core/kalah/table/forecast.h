@@ -9,10 +9,10 @@ typedef struct {
     uint64_t disk; /* still to be written */
     uint64_t memory;
     double seconds;
-} kalah_forecast;
+} kalah_table_cost;
 
 /* Takes a moment, because it times the kernel on a small table. `manifest` must have band_rows. */
 cairn_status kalah_table_forecast(const kalah_manifest *manifest, int stones, int threads,
-                                  uint64_t memory, kalah_forecast *forecast, cairn_error *error);
+                                  uint64_t memory, kalah_table_cost *forecast, cairn_error *error);
 
 #endif

@@ -4,27 +4,22 @@
 
 /* Rows taken through all their routes together, so that they stay in the cache meanwhile. */
 enum {
-    ROWS_AT_ONCE = 128
+    ROWS_AT_ONCE = 64
 };
 /* How many steps of a route ahead its lines are prefetched. */
 enum {
-    STEPS_AHEAD = 8
+    STEPS_AHEAD = 12
 };
-
-/* A byte for each bit, 1 where it is set. */
-static inline uint64_t spread_bits(uint8_t bits) {
-    uint64_t picked = bits * 0x0101010101010101U & 0x8040201008040201U;
-    return (picked + 0x7f7f7f7f7f7f7f7fU) >> 7 & 0x0101010101010101U;
-}
 
 static __attribute__((noinline)) void add_planes(const kalah_tile *tile, uint32_t line,
                                                  uint32_t group, uint8_t *takes) {
     uint32_t offset = kalah_planes_offset(tile, line, group);
     for (uint32_t plane = 0; offset && plane < tile->plane_count; plane++) {
         const uint8_t *bits = tile->data + offset + 8 * plane;
-        for (int i = 0; i < 8; i++)
-            store_u64(takes + 8 * i,
-                      load_u64(takes + 8 * i) + (spread_bits(bits[i]) << (4 + plane)));
+        for (int i = 0; i < KALAH_GROUP; i += VEC)
+            vec_store(takes + i,
+                      vec_add(vec_load(takes + i), vec_and(vec_of_bits(load_u32(bits + i / 8)),
+                                                           vec_splat(16 << plane))));
     }
 }
 

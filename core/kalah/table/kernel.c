@@ -4,17 +4,19 @@
 #include <sys/mman.h>
 
 #include "core/base/units.h"
+#include "core/kalah/table/move_lists.h"
 #include "core/kalah/table/stages.h"
 
-/* One side of a job. Jobs in a row often share one, so its moves are kept. */
+/* One side of a job. */
 typedef struct {
     uint32_t band;
-    kalah_band_moves moves;
+    const kalah_band_moves *moves;
 } side;
 
 struct kalah_kernel {
     const kalah_layout *layout;
     kalah_stages stages;
+    kalah_move_lists lists;
     side first, second;
     kalah_gather gather;
     kalah_encoding encoding;
@@ -48,13 +50,14 @@ static kalah_stages choose_stages(bool avx2) {
                           kalah_encode_portable};
 }
 
-kalah_kernel *kalah_kernel_new(const kalah_layout *layout, bool avx2) {
+kalah_kernel *kalah_kernel_new(const kalah_layout *layout, bool avx2, uint64_t spare) {
     kalah_kernel *kernel = calloc(1, sizeof *kernel);
     if (!kernel)
         return NULL;
     kernel->layout = layout;
     kernel->stages = choose_stages(avx2);
-    kernel->first.band = kernel->second.band = UINT32_MAX;
+    kernel->lists.kept_bands =
+        MIN(spare / KALAH_KEPT_ROW_BYTES / layout->band_rows, KALAH_KEPT_BANDS);
 
     /* Transposing touches a page for every other row, so huge pages pay. */
     size_t size = memory_size(layout->band_rows), alignment = size > MIB ? 2 * MIB : 64;
@@ -72,8 +75,7 @@ kalah_kernel *kalah_kernel_new(const kalah_layout *layout, bool avx2) {
 void kalah_kernel_free(kalah_kernel *kernel) {
     if (!kernel)
         return;
-    kalah_band_moves_free(&kernel->first.moves);
-    kalah_band_moves_free(&kernel->second.moves);
+    kalah_move_lists_free(&kernel->lists);
     kalah_gather_free(&kernel->gather);
     free(kernel->encoding.wide.items);
     free(kernel->memory);
@@ -86,21 +88,21 @@ static uint8_t *scratch(const kalah_kernel *kernel) {
 
 static kalah_matrix matrix(const kalah_kernel *kernel, int which, const side *rows,
                            const side *columns) {
-    int width = (int)columns->moves.rows.count;
+    int width = (int)columns->moves->rows.count;
     return (kalah_matrix){kernel->memory + which * matrix_size(kernel->layout->band_rows),
-                          kalah_matrix_stride(width), (int)rows->moves.rows.count, width};
+                          kalah_matrix_stride(width), (int)rows->moves->rows.count, width};
 }
 
-static bool load_side(side *out, const kalah_layout *layout, uint32_t band) {
-    if (out->band != band)
-        out->band = kalah_band_moves_list(&out->moves, layout, band) ? band : UINT32_MAX;
-    return out->band == band;
+static bool load_side(kalah_kernel *kernel, side *out, uint32_t band) {
+    *out = (side){
+        band, kalah_move_lists_get(&kernel->lists, kernel->layout, band, out == &kernel->second)};
+    return out->moves != NULL;
 }
 
 /* Puts each of the first side's rows in the earliest batch that has room and comes after those of
  * all the rows that its quiet moves lead to. */
 static void form_batches(kalah_kernel *kernel) {
-    const kalah_band_moves *moves = &kernel->first.moves;
+    const kalah_band_moves *moves = kernel->first.moves;
     uint16_t batch_of[KALAH_MAX_BAND_ROWS] = {0};
     size_t step = 0, first_open = 0;
     kernel->batch_count = 0;
@@ -126,7 +128,7 @@ static cairn_status gather(kalah_kernel *kernel, const side *mover, const side *
                            kalah_tile_source source, const kalah_matrix *takes,
                            cairn_error *error) {
     int stones = kalah_tile_layer(kernel->layout, (kalah_tile_id){mover->band, waiter->band});
-    TRY(kalah_gather_plan(&kernel->gather, kernel->layout, &mover->moves, waiter->band, source,
+    TRY(kalah_gather_plan(&kernel->gather, kernel->layout, mover->moves, waiter->band, source,
                           error));
     kernel->stages.gather(&kernel->gather, stones, takes, scratch(kernel));
     return CAIRN_OK;
@@ -148,15 +150,15 @@ static cairn_status solve(kalah_kernel *kernel, kalah_quiet_work *work, kalah_ti
 
 /* When the game is over the mover takes its own row. */
 static void fill(const kalah_matrix *takes, const side *mover) {
-    memset(takes->data, kalah_row_stones(mover->moves.rows.items[0]), takes->rows * takes->stride);
+    memset(takes->data, kalah_row_stones(mover->moves->rows.items[0]), takes->rows * takes->stride);
 }
 
 static bool encode(kalah_kernel *kernel, const side *mover, const side *waiter,
                    const kalah_matrix *takes, buffer *block, kalah_summary *summary) {
     kalah_encoding *encoding = &kernel->encoding;
-    encoding->movers = mover->moves.rows.items;
-    encoding->waiters = waiter->moves.rows.items;
-    encoding->shape = kalah_tile_shape(waiter->moves.rows.count, mover->moves.rows.count);
+    encoding->movers = mover->moves->rows.items;
+    encoding->waiters = waiter->moves->rows.items;
+    encoding->shape = kalah_tile_shape(waiter->moves->rows.count, mover->moves->rows.count);
     encoding->block = block;
     encoding->summary = summary;
     encoding->wide.count = 0;
@@ -176,14 +178,14 @@ cairn_status kalah_kernel_run(kalah_kernel *kernel, kalah_tile_id job, kalah_til
     /* The side with more rows goes first, because it fills its batches better. */
     bool mirrored = layout->bands.items[job.mover].rows < layout->bands.items[job.waiter].rows;
     side *first = &kernel->first, *second = &kernel->second;
-    if (!load_side(first, layout, mirrored ? job.waiter : job.mover) ||
-        !load_side(second, layout, mirrored ? job.mover : job.waiter))
+    if (!load_side(kernel, first, mirrored ? job.waiter : job.mover) ||
+        !load_side(kernel, second, mirrored ? job.mover : job.waiter))
         return OUT_OF_MEMORY(error);
 
     kalah_quiet_work work = {.stones = kalah_tile_layer(layout, job),
                              .pits = layout->rules.pits,
-                             .first = &first->moves,
-                             .second = &second->moves,
+                             .first = first->moves,
+                             .second = second->moves,
                              .first_quiet = kernel->first_quiet,
                              .batches = kernel->batches,
                              .first_moves = matrix(kernel, 0, first, second),

@@ -9,9 +9,10 @@
 /* One thread's working memory. */
 typedef struct kalah_kernel kalah_kernel;
 
-/* `layout` must outlive it. `avx2` must be false unless machine_has_avx2(). NULL if out of memory.
- */
-kalah_kernel *kalah_kernel_new(const kalah_layout *layout, bool avx2);
+/* `layout` must outlive it. `avx2` must be false unless machine_has_avx2(). It goes faster
+ * with some `spare` bytes beyond kalah_kernel_memory, and takes up to 20 MiB. NULL if out of
+ * memory. */
+kalah_kernel *kalah_kernel_new(const kalah_layout *layout, bool avx2, uint64_t spare);
 void kalah_kernel_free(kalah_kernel *kernel);
 
 /* About the most that a kernel and a job's output take. It depends on the band limit alone. */

@@ -3,15 +3,20 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "core/kalah/table/inputs.h"
+
+enum {
+    TILE_OVERHEAD = 256 /* bytes; more than a header, padding and a short directory */
+};
 
 /* Threads take the jobs in an order in which each follows its inputs, and wait for an input that
  * another thread is still computing. */
 typedef struct {
     kalah_memory_table *table;
     kalah_tile_list jobs;
-    atomic_size_t next;
+    atomic_size_t next, room_used;
     atomic_bool *ready, failed;
 } computation;
 
@@ -50,30 +55,37 @@ static cairn_status read_tile(void *context, kalah_tile_id tile, bytes *payload,
             return OUT_OF_MEMORY(error);
         sched_yield();
     }
-    *payload = buffer_bytes(&work->table->tiles[number]);
+    *payload = work->table->tiles[number];
     return CAIRN_OK;
 }
 
-static void keep(computation *work, kalah_tile_id tile, buffer block) {
-    uint32_t number = kalah_tile_number(&work->table->layout, tile);
-    work->table->tiles[number] = block;
+static bool keep(computation *work, kalah_tile_id tile, const buffer *block) {
+    kalah_memory_table *table = work->table;
+    uint32_t number = kalah_tile_number(&table->layout, tile);
+    size_t place = atomic_fetch_add(&work->room_used, block->size);
+    if (place + block->size > table->room_size)
+        return false;
+    table->tiles[number] =
+        (bytes){memcpy(table->room + place, block->data, block->size), block->size};
     work->ready[number] = true;
+    return true;
 }
 
 static void run_jobs(computation *work, bool avx2) {
-    kalah_kernel *kernel = kalah_kernel_new(&work->table->layout, avx2);
+    kalah_kernel *kernel = kalah_kernel_new(&work->table->layout, avx2, UINT64_MAX);
     kalah_summary summary = {0};
     bool sound = kernel != NULL;
     for (size_t i; sound && (i = work->next++) < work->jobs.count;) {
         kalah_tile_id job = work->jobs.items[i];
         kalah_job_output output = {0};
         sound = kalah_kernel_run(kernel, job, (kalah_tile_source){read_tile, work}, &output,
-                                 NULL) == CAIRN_OK;
-        keep(work, job, output.tile);
-        if (job.mover != job.waiter)
-            keep(work, kalah_tile_mirror(job), output.mirror);
+                                 NULL) == CAIRN_OK &&
+                keep(work, job, &output.tile) &&
+                (job.mover == job.waiter || keep(work, kalah_tile_mirror(job), &output.mirror));
         output.summary.bytes = output.tile.size + output.mirror.size;
         kalah_summary_add(&summary, &output.summary);
+        buffer_free(&output.tile);
+        buffer_free(&output.mirror);
     }
     if (!sound)
         work->failed = true;
@@ -82,11 +94,28 @@ static void run_jobs(computation *work, bool avx2) {
     kalah_summary_add(&work->table->summary, &summary);
 }
 
+/* The map is far larger than the tiles should be, for pages that are not touched cost nothing. */
+cairn_status kalah_memory_table_init(kalah_memory_table *table, const kalah_rules *rules,
+                                     int stones, int band_rows, cairn_error *error) {
+    *table = (kalah_memory_table){0};
+    TRY(kalah_layout_init(&table->layout, rules, stones, band_rows, error));
+    size_t likely = kalah_table_disk(rules->pits, stones);
+    size_t size = 4 * likely + (size_t)table->layout.tiles * TILE_OVERHEAD;
+    void *room = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (room == MAP_FAILED)
+        return OUT_OF_MEMORY(error);
+    madvise(room, size, MADV_HUGEPAGE);
+    table->room = memset(room, 0, likely);
+    table->room_size = size;
+    table->tiles = calloc(table->layout.tiles, sizeof *table->tiles);
+    return table->tiles ? CAIRN_OK : OUT_OF_MEMORY(error);
+}
+
 cairn_status kalah_memory_table_compute(kalah_memory_table *table, int threads, bool avx2,
                                         cairn_error *error) {
     computation work = {.table = table, .ready = calloc(table->layout.tiles, sizeof(atomic_bool))};
-    table->tiles = calloc(table->layout.tiles, sizeof *table->tiles);
-    work.failed = !work.ready || !table->tiles || !list_jobs(&work);
+    work.failed = !work.ready || !list_jobs(&work);
     if (!work.failed) {
 #pragma omp parallel num_threads(threads)
         run_jobs(&work, avx2);
@@ -97,8 +126,8 @@ cairn_status kalah_memory_table_compute(kalah_memory_table *table, int threads, 
 }
 
 void kalah_memory_table_free(kalah_memory_table *table) {
-    for (uint32_t i = 0; table->tiles && i < table->layout.tiles; i++)
-        buffer_free(&table->tiles[i]);
+    if (table->room)
+        munmap(table->room, table->room_size);
     free(table->tiles);
     kalah_layout_free(&table->layout);
 }

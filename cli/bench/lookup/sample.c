@@ -1,13 +1,13 @@
-#include "cli/lookup_bench/sample.h"
+#include "cli/bench/lookup/sample.h"
 
 #include <stdlib.h>
 
 #include "core/base/random.h"
 
 /* Shuffles the stones with one divider after each pit; the stones after the last are left out. */
-static void draw_position(uint64_t *seed, int stones, uint8_t *pits) {
-    for (int pit = 0; pit < SAMPLE_PITS;) {
-        bool is_stone = random_below(seed, stones + SAMPLE_PITS - pit) < (uint64_t)stones;
+void sample_draw_pits(uint64_t *seed, int stones, int count, uint8_t *pits) {
+    for (int pit = 0; pit < count;) {
+        bool is_stone = random_below(seed, stones + count - pit) < (uint64_t)stones;
         pits[pit] += is_stone;
         stones -= is_stone;
         pit += !is_stone;
@@ -18,7 +18,7 @@ lookup_sample *sample_draw(int stones) {
     lookup_sample *sample = calloc(1, sizeof *sample);
     uint64_t seed = 1;
     for (size_t i = 0; sample && i < SAMPLE_POSITIONS; i++)
-        draw_position(&seed, stones, sample->pits[i]);
+        sample_draw_pits(&seed, stones, SAMPLE_PITS, sample->pits[i]);
     return sample;
 }
 

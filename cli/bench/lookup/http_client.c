@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/lookup_bench/clients.h"
+#include "cli/bench/lookup/clients.h"
 #include "core/base/machine.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "cli/lookup_bench/clients.h"
+#include "cli/bench/lookup/clients.h"
 #include "core/base/bytes.h"
 #include "core/base/machine.h"
 #include "core/wire/socket.h"

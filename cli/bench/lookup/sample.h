@@ -1,6 +1,6 @@
 /* What the lookup benchmark asks, and how it sums up the times. */
-#ifndef CLI_LOOKUP_BENCH_SAMPLE_H
-#define CLI_LOOKUP_BENCH_SAMPLE_H
+#ifndef CLI_BENCH_LOOKUP_SAMPLE_H
+#define CLI_BENCH_LOOKUP_SAMPLE_H
 
 #include "core/base/array.h"
 #include "core/kalah/notation.h"
@@ -16,7 +16,9 @@ typedef struct {
     uint8_t pits[SAMPLE_POSITIONS][SAMPLE_PITS];
 } lookup_sample;
 
-/* Draws evenly from all positions with up to `stones` in play, always alike. free() the result. */
+/* Draws evenly from all the ways to put up to `stones` in `count` pits, which start empty. */
+void sample_draw_pits(uint64_t *seed, int stones, int count, uint8_t *pits);
+/* Draws positions so, always the same ones. free() the result. */
 lookup_sample *sample_draw(int stones);
 /* `index` wraps round. */
 kalah_game_text sample_text(const lookup_sample *sample, size_t index);

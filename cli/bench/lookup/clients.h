@@ -1,8 +1,8 @@
 /* Clients that time a server on loopback. Each fails if a reply does. */
-#ifndef CLI_LOOKUP_BENCH_CLIENTS_H
-#define CLI_LOOKUP_BENCH_CLIENTS_H
+#ifndef CLI_BENCH_LOOKUP_CLIENTS_H
+#define CLI_BENCH_LOOKUP_CLIENTS_H
 
-#include "cli/lookup_bench/sample.h"
+#include "cli/bench/lookup/sample.h"
 
 typedef enum {
     TRIP_ECHO,   /* an empty frame, to a ROUTER that only sends it back */
