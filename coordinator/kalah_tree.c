@@ -121,7 +121,7 @@ cairn_status kalah_tree_start(kalah_tree *tree, kalah_node *leaf, uint64_t job,
 }
 
 /* A move's place in a step's order. One that the step does not list comes last. */
-static int place_of(const kalah_step *step, int pit) {
+static int place_of(const kalah_trail_step *step, int pit) {
     int place = 0;
     while (place < step->count && step->pits[place] != (uint32_t)pit)
         place++;
@@ -129,7 +129,7 @@ static int place_of(const kalah_step *step, int pit) {
 }
 
 /* The ledger says which moves are open, and the step only in what order. */
-static cairn_status split(kalah_tree *tree, kalah_node *leaf, const kalah_step *step,
+static cairn_status split(kalah_tree *tree, kalah_node *leaf, const kalah_trail_step *step,
                           cairn_error *error) {
     kalah_survey survey;
     TRY(kalah_ledger_survey(tree->ledger, leaf->test.position, &survey, error));
@@ -155,7 +155,7 @@ static cairn_status split(kalah_tree *tree, kalah_node *leaf, const kalah_step *
 
 static cairn_status graft(kalah_tree *tree, kalah_node *leaf, const kalah_trail *trail,
                           cairn_error *error) {
-    TRY(split(tree, leaf, trail->length > 0 ? trail->steps : &(kalah_step){0}, error));
+    TRY(split(tree, leaf, trail->length > 0 ? trail->steps : &(kalah_trail_step){0}, error));
     for (int ply = 1; ply < trail->length; ply++) {
         leaf = leaf->eldest;
         while (leaf && !kalah_same_position(leaf->test.position, trail->steps[ply].position))

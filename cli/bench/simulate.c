@@ -117,6 +117,9 @@ static cairn_status describe(sweep *self, cairn_error *error) {
     describe_rate(self, model, "link", self->model.link_rate);
     describe_rate(self, model, "disk", self->model.disk_rate);
     buffer_printf(caption, "\n");
+    for (int i = 0; i < self->suite.workload_count && self->threads > 1; i++)
+        if (self->suite.workloads[i]->searches)
+            buffer_printf(caption, "A worker's threads are assumed to share a search perfectly.\n");
     return json_object_set_new(self->report.heading, "model", model) == 0 ? CAIRN_OK
                                                                           : OUT_OF_MEMORY(error);
 }

@@ -16,8 +16,9 @@ static void make_up_trail(const kalah_rules *rules, kalah_position position, uin
                           kalah_trail *trail) {
     int length = (int)random_below(random, 4);
     for (trail->length = 0; trail->length < length && !kalah_is_over(rules, position);) {
-        kalah_step *step = &trail->steps[trail->length++];
-        *step = (kalah_step){position, .count = (int)random_below(random, KALAH_MAX_PITS + 1)};
+        kalah_trail_step *step = &trail->steps[trail->length++];
+        *step =
+            (kalah_trail_step){position, .count = (int)random_below(random, KALAH_MAX_PITS + 1)};
         for (int i = 0; i < step->count; i++) {
             step->pits[i] = (uint32_t)random_below(random, KALAH_MAX_PITS + 1);
             step->odds[i] = ((int)random_below(random, 16) - 12) * KALAH_BIT;

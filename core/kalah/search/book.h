@@ -9,7 +9,8 @@
 /* Every key of every rule set's book starts so. */
 #define KALAH_BOOK_PREFIX "kalah/book-"
 
-/* Bounds that took fewer nodes to prove are not worth a record, unless an answer rests on them. */
+/* Bounds that took fewer nodes to prove are not worth a record, unless an answer or the
+ * coordinator's tree of jobs rests on them. */
 #define KALAH_BOOK_NODES ((uint64_t)1 << 17)
 
 /* Looks up what is proven of the mover's take. A position that the book lacks gets

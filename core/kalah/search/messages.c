@@ -85,7 +85,7 @@ static void add_trail(const kalah_trail *trail, trail_message *room,
                       Cairn__KalahFindings *message) {
     message->trail = room->list;
     for (int i = 0; trail && i < trail->length; i++) {
-        const kalah_step *step = &trail->steps[i];
+        const kalah_trail_step *step = &trail->steps[i];
         Cairn__KalahStep *out = room->list[message->n_trail++] = &room->steps[i];
         cairn__kalah_step__init(out);
         out->mover = step->position.mover;
@@ -101,9 +101,10 @@ static void read_trail(const Cairn__KalahFindings *message, kalah_trail *trail) 
     trail->length = (int)MIN(message->n_trail, KALAH_TRAIL_STEPS);
     for (int i = 0; i < trail->length; i++) {
         const Cairn__KalahStep *read = message->trail[i];
-        kalah_step *step = &trail->steps[i];
-        *step = (kalah_step){.position = {read->mover, read->waiter},
-                             .count = (int)MIN(MIN(read->n_pits, read->n_odds), KALAH_MAX_PITS)};
+        kalah_trail_step *step = &trail->steps[i];
+        *step =
+            (kalah_trail_step){.position = {read->mover, read->waiter},
+                               .count = (int)MIN(MIN(read->n_pits, read->n_odds), KALAH_MAX_PITS)};
         for (int k = 0; k < step->count; k++) {
             step->pits[k] = read->pits[k];
             step->odds[k] = MIN(MAX(read->odds[k], -KALAH_CERTAIN), KALAH_CERTAIN);

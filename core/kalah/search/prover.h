@@ -30,7 +30,7 @@ typedef struct {
 /* How a search meets the world. Each function is optional, and is called from all its threads. */
 typedef struct {
     void *context;
-    /* Asked every millisecond or so, with the number searched so far. */
+    /* Asked every few hundred nodes, with the number searched so far. */
     bool (*should_stop)(void *context, uint64_t nodes);
     bool anxious; /* ask it every few nodes, since any probe may have to wait for the disk */
     /* Hears of every test that took at least `costly` nodes. */

@@ -15,8 +15,8 @@ void kalah_leave_step(kalah_searcher *searcher, const kalah_frame *frame,
         return;
     kalah_trail *trail = searcher->trail;
     trail->length = MAX(trail->length, frame->ply + 1);
-    kalah_step *step = &trail->steps[frame->ply];
-    *step = (kalah_step){.position = frame->test.position, .count = count};
+    kalah_trail_step *step = &trail->steps[frame->ply];
+    *step = (kalah_trail_step){.position = frame->test.position, .count = count};
 
     kalah_move moves[KALAH_MAX_PITS];
     int pits[KALAH_MAX_PITS];
@@ -30,7 +30,7 @@ void kalah_leave_step(kalah_searcher *searcher, const kalah_frame *frame,
 }
 
 bool kalah_prover_facts(const kalah_prover *prover, const kalah_trail *trail, kalah_facts *facts) {
-    for (const kalah_step *step = trail->steps; step < trail->steps + trail->length; step++) {
+    for (const kalah_trail_step *step = trail->steps; step < trail->steps + trail->length; step++) {
         kalah_move moves[KALAH_MAX_PITS];
         int pits[KALAH_MAX_PITS];
         int legal = kalah_list_moves(&prover->rules, step->position, moves, pits);
