@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "core/base/machine.h"
 #include "core/base/units.h"
@@ -9,6 +10,7 @@
 
 /* Larger commits are no faster, and keep the jobs that need their blocks waiting. */
 #define COMMIT_BYTES (64 * MIB)
+#define GATHER_NANOSECONDS 50000000L
 
 typedef STAILQ_HEAD(, commit_batch) batch_list;
 
@@ -19,7 +21,7 @@ struct committer {
     pthread_mutex_t lock;
     pthread_cond_t added;
     batch_list waiting, writing, durable;
-    bool started, stopping;
+    bool started, hurried, stopping;
     committer_state state;
     cairn_error error;
 };
@@ -67,6 +69,7 @@ bool committer_begin(committer *self, uint64_t *size) {
         *size += batch->size;
         STAILQ_INSERT_TAIL(&self->writing, batch, link);
     }
+    self->hurried &= !STAILQ_EMPTY(&self->waiting);
     pthread_mutex_unlock(&self->lock);
     return begins;
 }
@@ -91,6 +94,13 @@ static bool await_batches(committer *self) {
     pthread_mutex_lock(&self->lock);
     while (!self->stopping && STAILQ_EMPTY(&self->waiting))
         pthread_cond_wait(&self->added, &self->lock);
+    struct timespec due;
+    clock_gettime(CLOCK_MONOTONIC, &due);
+    due.tv_sec += (due.tv_nsec + GATHER_NANOSECONDS) / 1000000000L;
+    due.tv_nsec = (due.tv_nsec + GATHER_NANOSECONDS) % 1000000000L;
+    while (!self->stopping && !self->hurried && self->state.waiting < COMMIT_BYTES &&
+           pthread_cond_clockwait(&self->added, &self->lock, CLOCK_MONOTONIC, &due) == 0) {
+    }
     bool stopping = self->stopping;
     pthread_mutex_unlock(&self->lock);
     return !stopping;
@@ -145,8 +155,17 @@ void committer_close(committer *self) {
 void committer_add(committer *self, commit_batch *batch) {
     pthread_mutex_lock(&self->lock);
     self->state.waiting += batch->size;
+    if (STAILQ_EMPTY(&self->waiting) || self->state.waiting >= COMMIT_BYTES)
+        pthread_cond_signal(&self->added);
     STAILQ_INSERT_TAIL(&self->waiting, batch, link);
-    pthread_cond_signal(&self->added);
+    pthread_mutex_unlock(&self->lock);
+}
+
+void committer_hurry(committer *self) {
+    pthread_mutex_lock(&self->lock);
+    self->hurried = !STAILQ_EMPTY(&self->waiting);
+    if (self->hurried)
+        pthread_cond_signal(&self->added);
     pthread_mutex_unlock(&self->lock);
 }
 

@@ -29,6 +29,9 @@ void committer_close(committer *self);
 
 /* Starts its thread, which rings `wakeup` after each commit. */
 cairn_status committer_start(committer *self, int wakeup, cairn_error *error);
+/* Says that something waits for the writes so far. Otherwise the thread lets them gather for a
+ * moment, since a commit costs CPU time however little it holds. */
+void committer_hurry(committer *self);
 /* The two halves of a commit, which that thread calls in turn, or else a simulation. The first
  * chooses what to write and gives its size; it is false if there is nothing, or one is under way.
  */

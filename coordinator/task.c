@@ -36,6 +36,8 @@ void task_stop(task *self, cairn_status status, const cairn_error *cause) {
         fail(self, status, cause);
     self->stopped = true;
     task_drop_jobs(self);
+    if (self->writer)
+        committer_hurry(self->writer);
 }
 
 void task_conclude(task *self, cairn_status status, const cairn_error *error) {
@@ -46,6 +48,8 @@ void task_conclude(task *self, cairn_status status, const cairn_error *error) {
         committer_add(self->writer, self->batch);
     else
         commit_batch_free(self->batch);
+    if (self->batch && (self->type->committed || self->stopped))
+        committer_hurry(self->writer);
     self->batch = NULL;
     if (self->status != CAIRN_OK || self->type->finished(self->plan))
         task_stop(self, CAIRN_OK, NULL);

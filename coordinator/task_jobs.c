@@ -71,8 +71,13 @@ static bool ask_plan(task *self) {
 }
 
 task_job *task_ready_jobs(task *self, size_t wanted) {
-    if (self->stopped ||
-        committer_look(self->writer, NULL).waiting > MIN(MAX_UNWRITTEN, self->host->memory / 8))
+    if (self->stopped)
+        return NULL;
+    uint64_t backlog = committer_look(self->writer, NULL).waiting;
+    uint64_t limit = MIN(MAX_UNWRITTEN, self->host->memory / 8);
+    if (backlog > limit / 2)
+        committer_hurry(self->writer);
+    if (backlog > limit)
         return NULL;
     while (!self->stopped && self->waiting_count < wanted && ask_plan(self)) {
     }

@@ -13,7 +13,7 @@ enum {
     LEAST_BUDGET = 1 << 12, /* all but the share are for each thread */
     LEAST_LONE_BUDGET = 1 << 21,
     MOST_BUDGET = 1 << 24,
-    BUDGET_SHARE = 32,
+    BUDGET_SHARE = 16,
     SCHEDULING_NODES = 128, /* more than a job costs the scheduler, in a thread's nodes */
 };
 /* How long a view of the database may keep its freed pages from being used again. */

@@ -4,7 +4,7 @@
 /* A test that had less than this share of the nodes is left out, to be begun again as a whole. Its
  * moves would make jobs too small to be worth sending. */
 enum {
-    LEAST_SHARE = 16
+    LEAST_SHARE = 8
 };
 
 /* Steps are left from the deepest up. */
