@@ -132,7 +132,8 @@ static cairn_status play_on(simulation *self, cairn_error *error) {
 
 static cairn_status gather_workers(simulation *self, cairn_error *error) {
     const simulation_setup *setup = self->on.setup;
-    TRY(db_snapshot_open(setup->database, &self->on.beginning, error));
+    if (!setup->model.tables) /* a stand-in reads nothing, and a view makes the file grow */
+        TRY(db_snapshot_open(setup->database, &self->on.beginning, error));
     if (!(self->hosts = calloc((size_t)setup->workers, sizeof(simulated_host *))))
         return OUT_OF_MEMORY(error);
     for (int i = 0; i < setup->workers; i++)
