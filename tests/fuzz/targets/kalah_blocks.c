@@ -45,8 +45,8 @@ static void build_table(void) {
     const kalah_rules rules = {4, KALAH_CAPTURE_STANDARD, KALAH_END_MOVER};
     cairn_error error;
     CHECK(kalah_layout_init(&layout, &rules, STONES, BAND_ROWS, &error) == CAIRN_OK);
-    kernels[0] = kalah_kernel_new(&layout, false);
-    kernels[1] = kalah_kernel_new(&layout, machine_has_avx2());
+    kernels[0] = kalah_kernel_new(&layout, false, 0);
+    kernels[1] = kalah_kernel_new(&layout, machine_has_avx2(), 0);
     inputs = kalah_inputs_new(&layout);
     tiles = calloc(layout.tiles, sizeof *tiles);
     CHECK(kernels[0] && kernels[1] && inputs && tiles);
