@@ -191,9 +191,9 @@ def test_a_build_that_outgrows_the_disk_stops_and_resumes(cairn):
 def test_a_full_disk_keeps_the_work_done_before_it(cairn):
     """No job starts while an eighth of --memory waits for the disk. So one commit is far smaller
     than the limit, and the one that fails cannot be the first to hold work."""
-    words = ("--pegs", MEDIUM[1] + ",e2,c6", "--memory", "8M", "--threads", 1)
+    words = ("--pegs", MEDIUM[1] + ",e2,c6,e6,b3,f3", "--memory", "8M", "--threads", 1)
     whole = cairn.json("build", "peg", *words, "--db", cairn.folder / "whole")
-    cairn.error("build", "peg", *words, status=1, preexec_fn=limit_files_to(4 << 20))
+    cairn.error("build", "peg", *words, status=1, preexec_fn=limit_files_to(10 << 20))
     (table,) = tables(cairn)
     assert not table["complete"] and 0 < table["positions"] < whole["positions"]
     resumed = cairn.json("build", "peg", *words)
