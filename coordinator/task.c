@@ -112,7 +112,7 @@ static commit_batch *open_batch(task *self) {
 static void write_block(task *self, wire_block *block) {
     if (!open_batch(self))
         wire_block_free(block);
-    else if (!wire_blocks_add(&self->batch->blocks, block) ||
+    else if (!block || !wire_blocks_add(&self->batch->blocks, block) ||
              !unwritten_add(&self->unwritten, block))
         fail_for_memory(self);
     else

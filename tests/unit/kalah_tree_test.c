@@ -23,7 +23,7 @@ static void make_up_trail(const kalah_rules *rules, kalah_position position, uin
             step->pits[i] = (uint32_t)random_below(random, KALAH_MAX_PITS + 1);
             step->odds[i] = ((int)random_below(random, 16) - 12) * KALAH_BIT;
         }
-        kalah_move moves[KALAH_MAX_PITS];
+        kalah_move moves[KALAH_MAX_PITS] = {0};
         int pits[KALAH_MAX_PITS], legal = kalah_list_moves(rules, position, moves, pits);
         position = moves[random_below(random, legal)].next;
     }
