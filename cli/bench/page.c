@@ -15,6 +15,7 @@ static const char head[] =
     ".scroll{overflow-x:auto}table{border-collapse:collapse;font-size:13px;width:100%}\n"
     "td,th{padding:.25rem .5rem;text-align:right;white-space:nowrap;"
     "border-bottom:1px solid #8884}\n"
+    "td:last-child,th:last-child{text-align:left;white-space:normal}\n"
     "</style>\n<h1>Cairn benchmark</h1>\n";
 
 static const char key[] =

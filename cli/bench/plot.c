@@ -1,5 +1,7 @@
 #include "cli/bench/plot.h"
 
+#include <stdlib.h>
+
 #include "core/base/array.h"
 
 enum {
@@ -10,7 +12,7 @@ enum {
     TOP = 34,
     BOTTOM = HEIGHT - 42,
     MOST_TICKS = 6,
-    BARS_LEFT = 150,
+    BARS_LEFT = 190,
     BAR_PITCH = 30
 };
 
@@ -83,7 +85,7 @@ static void write_axes(FILE *file, const scale *axes) {
         write_label(file, x_of(axes, exp2(i)), BOTTOM + 18, "middle", text);
     }
     for (int i = axes->least_speedup; i <= axes->most_speedup; i += 1 + span / MOST_TICKS) {
-        snprintf(text, sizeof text, "%g&#215;", exp2(i));
+        snprintf(text, sizeof text, i < 0 ? "1/%g" : "%g&#215;", exp2(abs(i)));
         write_line(file, "grid", LEFT, y_of(axes, exp2(i)), RIGHT, y_of(axes, exp2(i)));
         write_label(file, LEFT - 8, y_of(axes, exp2(i)) + 4, "end", text);
     }
@@ -169,7 +171,7 @@ void bench_plot_time(FILE *file, const bench_row *rows, size_t count) {
     int height = TOP + BAR_PITCH * (int)count + 20;
     begin(file, height, "Where the time went");
     for (int i = 0; i < (int)COUNT_OF(names); i++)
-        write_key(file, BARS_LEFT, i, colours[i], names[i]);
+        write_key(file, LEFT, i, colours[i], names[i]);
     for (size_t i = 0; i < count; i++)
         write_bars(file, &rows[i], TOP + BAR_PITCH * (double)i);
     write_label(file, (BARS_LEFT + RIGHT) / 2.0, height - 6, "middle",
