@@ -40,10 +40,10 @@ def empty_task(jobs):
 class Logged:
     """A process with its standard error in a file."""
 
-    def __init__(self, cairn, *words):
+    def __init__(self, cairn, *words, enter=()):
         self.log = cairn.folder / f"log{len(cairn.processes)}"
         with open(self.log, "w") as log:
-            self.process = cairn.start(*words, stderr=log)
+            self.process = cairn.start(*words, stderr=log, enter=enter)
 
     def logs(self, text, times=1):
         wait_until(lambda: self.log.read_text().count(text) >= times)
@@ -62,8 +62,9 @@ class Coordinator(Logged):
     def status(self):
         return self.cairn.json("status", "--connect", self.address, "--time", f"{PATIENCE}s")
 
-    def worker(self, *options):
-        worker = Logged(self.cairn, "worker", "--connect", self.address, "--threads", 1, *options)
+    def worker(self, *options, enter=()):
+        words = ("worker", "--connect", self.address, "--threads", 1, *options)
+        worker = Logged(self.cairn, *words, enter=enter)
         worker.logs("joined")
         return worker
 

@@ -86,8 +86,8 @@ class Host:
     def reconnect(self):
         system("ip", "link", "set", self.name, "master", "switch")
 
-    def throttle(self, kilobits):
-        limit = ["root", "tbf", "rate", f"{kilobits}kbit", "burst", "4k", "latency", "300ms"]
+    def throttle(self, kilobits, burst="4k"):
+        limit = ["root", "tbf", "rate", f"{kilobits}kbit", "burst", burst, "latency", "300ms"]
         system("tc", "qdisc", "add", "dev", self.name, *limit)
         system(*self.enter, "tc", "qdisc", "add", "dev", "eth0", *limit)
 

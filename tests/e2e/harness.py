@@ -67,8 +67,8 @@ class Cairn:
         """The message of a command that must fail."""
         return self.json(*words, status=status, **options)["error"]
 
-    def start(self, *words, **options):
-        """Starts a command in the background, with its output in pipes."""
+    def start(self, *words, enter=(), **options):
+        """Starts a command in the background, with its output in pipes, after the words `enter`."""
         defaults = dict(
             env=self.env,
             text=True,
@@ -76,7 +76,7 @@ class Cairn:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
         )
-        process = subprocess.Popen([PROGRAM, *map(str, words)], **{**defaults, **options})
+        process = subprocess.Popen([*enter, PROGRAM, *map(str, words)], **{**defaults, **options})
         self.processes.append(process)
         return process
 
