@@ -56,10 +56,9 @@ static void trace_finding(void *context, const kalah_finding *finding) {
                 kalah_value_name(2 * finding->bounds.upper - stones).text);
 }
 
-/* If memory runs out, the fact is just not kept. */
-static void list_fact(void *context, kalah_fact fact) {
+static cairn_status list_fact(void *context, kalah_fact fact, cairn_error *error) {
     kalah_facts *proven = context;
-    (void)ARRAY_PUSH(proven, fact);
+    return ARRAY_PUSH(proven, fact) ? CAIRN_OK : OUT_OF_MEMORY(error);
 }
 
 cairn_status cli_kalah_think(kalah_solver *solver, kalah_question *question, double deadline,

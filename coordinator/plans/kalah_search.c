@@ -5,6 +5,7 @@
 #include "coordinator/kalah_tree.h"
 #include "coordinator/plan.h"
 #include "core/kalah/search/messages.h"
+#include "schema/kalah_search.pb-c.h"
 
 /* A job's budget of nodes. Small ones spread a test over the workers quickly and leave no
  * stragglers; large ones spare the scheduler. So it grows with what each worker has spent on the
@@ -25,7 +26,6 @@ typedef struct {
     kalah_ledger *ledger;
     kalah_tree tree;
     double viewed;
-    bool short_of_memory;
     buffer spec;
 
     kalah_bounds bounds; /* of the goal's position */
@@ -34,15 +34,31 @@ typedef struct {
     uint64_t jobs;
 } solve;
 
-static void keep(void *context, kalah_fact fact) {
+/* The ledger's view of the book lacks the task's latest records, which this one must not weaken. */
+static cairn_status merge_record(const solve *plan, const char *key, kalah_fact *fact,
+                                 cairn_error *error) {
+    Cairn__KalahBookEntry *entry;
+    cairn_status status =
+        task_get_message(plan->host, key, &cairn__kalah_book_entry__descriptor, &entry, error);
+    if (status != CAIRN_OK)
+        return status == CAIRN_MISSING ? CAIRN_OK : status;
+    kalah_bounds recorded = {(int)entry->lower, (int)entry->upper};
+    cairn__kalah_book_entry__free_unpacked(entry, NULL);
+    return kalah_book_merge(&plan->ledger->rules, fact->position, &fact->bounds, recorded, error);
+}
+
+static cairn_status keep(void *context, kalah_fact fact, cairn_error *error) {
     solve *plan = context;
+    db_key key = kalah_book_key(&plan->ledger->rules, fact.position);
+    if (plan->ledger->has_forgotten)
+        TRY(merge_record(plan, key.text, &fact, error));
     buffer payload = {0};
     kalah_book_encode(fact.bounds, &payload);
-    plan->short_of_memory |= payload.failed;
-    if (!payload.failed)
-        task_put(plan->host, kalah_book_key(&plan->ledger->rules, fact.position).text,
-                 buffer_bytes(&payload));
+    cairn_status status = payload.failed ? OUT_OF_MEMORY(error) : CAIRN_OK;
+    if (status == CAIRN_OK)
+        task_put(plan->host, key.text, buffer_bytes(&payload));
     buffer_free(&payload);
+    return status;
 }
 
 static void cancel(void *context, uint64_t job) {
@@ -59,7 +75,7 @@ static cairn_status advance(solve *plan, cairn_error *error) {
         plan->earlier_nodes = plan->stats.nodes;
         TRY(kalah_ledger_bounds(plan->ledger, plan->goal.position, &plan->bounds, error));
     }
-    return plan->short_of_memory ? OUT_OF_MEMORY(error) : CAIRN_OK;
+    return CAIRN_OK;
 }
 
 static cairn_status view_database(solve *plan, cairn_error *error) {

@@ -61,6 +61,7 @@ static cairn_status make_room(kalah_ledger *ledger, cairn_error *error) {
     if (!fresh.slots)
         return OUT_OF_MEMORY(error);
     if (capacity == full.capacity) {
+        ledger->has_forgotten |= ledger->earlier.count > 0;
         free(ledger->earlier.slots);
         ledger->earlier = full;
     } else {
@@ -113,7 +114,7 @@ cairn_status kalah_ledger_learn(kalah_ledger *ledger, kalah_fact fact, cairn_err
     if (needs_no_entry(ledger, fact.position) || kalah_bounds_equal(fact.bounds, known))
         return CAIRN_OK;
     if (ledger->keep)
-        ledger->keep(ledger->context, fact);
+        TRY(ledger->keep(ledger->context, fact, error));
     return write_down(ledger, fact.position, fact.bounds, error);
 }
 

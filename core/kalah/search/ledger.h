@@ -17,11 +17,12 @@ typedef struct {
     const kalah_table *table;
     db_snapshot *book;
     /* Hears of each entry that has changed, to put it in the book. */
-    void (*keep)(void *context, kalah_fact fact);
+    cairn_status (*keep)(void *context, kalah_fact fact, cairn_error *error);
     void *context;
 
     /* To bound its memory, it forgets what has not been used while a whole page filled. */
     kalah_ledger_page recent, earlier;
+    bool has_forgotten; /* from then on, `keep` may hear less of a position than it once did */
 } kalah_ledger;
 
 void kalah_ledger_free(kalah_ledger *ledger);
