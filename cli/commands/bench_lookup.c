@@ -117,6 +117,8 @@ static cairn_status time_router(const bench *plan, const router *server, cairn_e
         [TRIP_LINE] = result_of(plan, "ZeroMQ, all moves and line", 1, plan->trips, "answers"),
         [TRIP_VALUES] =
             result_of(plan, "ZeroMQ, batches of 1,000", 1, plan->trips * SAMPLE_BATCH, "values"),
+        [TRIP_STREAM] =
+            result_of(plan, "ZeroMQ, 8 batches under way", 1, plan->trips * SAMPLE_BATCH, "values"),
     };
     cairn_status status = CAIRN_OK;
     for (int run = 0; status == CAIRN_OK && run < plan->sweep.repeats; run++) {

@@ -240,5 +240,5 @@ def test_the_benchmark_times_every_path(cairn):
     options = ["--stones", 6, "--trips", 20, "--repeats", 1, "--threads", 1]
     results = cairn.json_lines("bench", "lookup", *options)
     paths = [result["name"].split(",")[0] for result in results]
-    assert paths == ["libcairn"] * 3 + ["ZeroMQ"] * 4 + ["HTTP"]
+    assert paths == ["libcairn"] * 3 + ["ZeroMQ"] * 5 + ["HTTP"]
     assert all(result["rate"] > 0 for result in results) and not cairn.db.exists()

@@ -9,10 +9,11 @@ typedef enum {
     TRIP_MOVES,  /* one position, with all its moves */
     TRIP_LINE,   /* ... and its best line */
     TRIP_VALUES, /* SAMPLE_BATCH positions, values alone */
+    TRIP_STREAM, /* the same from a DEALER, with eight under way */
     TRIP_KINDS
 } trip_kind;
 
-/* Makes `trips` of each kind, from a REQ socket each. They take turns, so that all meet the same
+/* Makes `trips` of each kind, from a socket each. They take turns, so that all meet the same
  * conditions. */
 cairn_status time_zmq(const char *address, const lookup_sample *sample, size_t trips,
                       timed_run runs[TRIP_KINDS], cairn_error *error);

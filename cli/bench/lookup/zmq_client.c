@@ -11,6 +11,7 @@
 
 enum {
     TURN_TRIPS = 250,
+    STREAM_WINDOW = 8,
     PATIENCE_MS = 60 * 1000
 };
 
@@ -30,7 +31,7 @@ static void encode(trip_kind kind, const lookup_sample *sample, size_t index, bu
     Cairn__KalahValuesRequest values = CAIRN__KALAH_VALUES_REQUEST__INIT;
     Cairn__LookupQuery query = CAIRN__LOOKUP_QUERY__INIT, *queries = &query;
     kalah_game_text text;
-    if (kind == TRIP_VALUES) {
+    if (kind == TRIP_VALUES || kind == TRIP_STREAM) {
         values.positions = bytes_to_field((bytes){
             sample->pits[index * SAMPLE_BATCH % SAMPLE_POSITIONS], SAMPLE_BATCH * SAMPLE_PITS});
         request.kalah_values = &values;
@@ -59,31 +60,47 @@ static bool is_answer(zmq_msg_t *frame) {
     return answered;
 }
 
-static bool make_trip(trip_kind kind, const lookup_sample *sample, size_t index, void *socket,
-                      buffer *request) {
-    zmq_msg_t reply;
+static bool ask(trip_kind kind, const lookup_sample *sample, size_t index, void *socket,
+                buffer *request) {
     request->size = 0;
     if (kind != TRIP_ECHO)
         encode(kind, sample, index, request);
+    return zmq_send(socket, request->data, request->size, 0) >= 0;
+}
+
+static bool hear(trip_kind kind, void *socket) {
+    zmq_msg_t reply;
     zmq_msg_init(&reply);
-    bool answered = zmq_send(socket, request->data, request->size, 0) >= 0 &&
-                    zmq_msg_recv(&reply, socket, 0) >= 0 &&
-                    (kind == TRIP_ECHO || is_answer(&reply));
+    bool answered =
+        zmq_msg_recv(&reply, socket, 0) >= 0 && (kind == TRIP_ECHO || is_answer(&reply));
     zmq_msg_close(&reply);
     return answered;
 }
 
+/* Requests are numbered across all kinds, so that none finds what another has just read cached. */
+static size_t trips_made(const timed_run runs[TRIP_KINDS]) {
+    size_t made = 0;
+    for (trip_kind kind = 0; kind < TRIP_KINDS; kind++)
+        made += runs[kind].each->count;
+    return made;
+}
+
+/* Requests as brief as these are answered in order. */
 static bool take_turn(trip_kind kind, const lookup_sample *sample, size_t trips, void *socket,
-                      timed_run *run) {
+                      timed_run runs[TRIP_KINDS]) {
+    timed_run *run = &runs[kind];
+    size_t window = kind == TRIP_STREAM ? STREAM_WINDOW : 1, first = trips_made(runs);
     buffer request = {0};
-    double started = machine_seconds(), now = started;
+    double sent[STREAM_WINDOW] = {0}, started = machine_seconds(), now = started;
     bool going = true;
-    for (size_t i = 0; going && i < trips; i++) {
-        double sent = now;
-        size_t index = kind * SAMPLE_POSITIONS / TRIP_KINDS + run->each->count;
-        going = make_trip(kind, sample, index, socket, &request);
+    for (size_t asked = 0, heard = 0; going && heard < trips; heard++) {
+        for (; going && asked < MIN(heard + window, trips); asked++) {
+            sent[asked % window] = now;
+            going = ask(kind, sample, first + asked, socket, &request);
+        }
+        going = going && hear(kind, socket);
         now = machine_seconds();
-        going = going && ARRAY_PUSH(run->each, now - sent);
+        going = going && ARRAY_PUSH(run->each, now - sent[heard % window]);
     }
     run->seconds += now - started;
     buffer_free(&request);
@@ -93,7 +110,7 @@ static bool take_turn(trip_kind kind, const lookup_sample *sample, size_t trips,
 static void *open_socket(void *context, int type) {
     void *socket = zmq_socket(context, type);
     zmq_setsockopt(socket, ZMQ_LINGER, &(int){0}, sizeof(int));
-    if (type == ZMQ_REQ)
+    if (type != ZMQ_ROUTER)
         zmq_setsockopt(socket, ZMQ_RCVTIMEO, &(int){PATIENCE_MS}, sizeof(int));
     return socket;
 }
@@ -103,13 +120,12 @@ static bool time_trips(const char *address, const char *echo_address, const look
     void *context = zmq_ctx_new(), *sockets[TRIP_KINDS];
     bool going = true;
     for (trip_kind kind = 0; kind < TRIP_KINDS; kind++) {
-        sockets[kind] = open_socket(context, ZMQ_REQ);
+        sockets[kind] = open_socket(context, kind == TRIP_STREAM ? ZMQ_DEALER : ZMQ_REQ);
         going &= zmq_connect(sockets[kind], kind == TRIP_ECHO ? echo_address : address) == 0;
     }
     for (size_t done = 0; done < trips; done += TURN_TRIPS)
         for (trip_kind kind = 0; going && kind < TRIP_KINDS; kind++)
-            going =
-                take_turn(kind, sample, MIN(TURN_TRIPS, trips - done), sockets[kind], &runs[kind]);
+            going = take_turn(kind, sample, MIN(TURN_TRIPS, trips - done), sockets[kind], runs);
     for (trip_kind kind = 0; kind < TRIP_KINDS; kind++)
         zmq_close(sockets[kind]);
     wire_context_close(context);
