@@ -8,7 +8,6 @@
 #define MOST_LOAD (4 * MIB)
 
 enum {
-    JOBS_A_THREAD = 4,   /* so that little is left to do when the first thread runs out */
     LOADS_IN_MEMORY = 64 /* jobs running and waiting, their results, and the next level's growth */
 };
 
@@ -19,7 +18,7 @@ typedef struct {
 typedef ARRAY(sample) sample_list;
 
 uint64_t peg_cut_load(uint64_t level_load, int threads, uint64_t memory) {
-    uint64_t shared = divide_up(level_load, (uint64_t)JOBS_A_THREAD * MAX(threads, 1));
+    uint64_t shared = divide_up(level_load, (uint64_t)PEG_JOBS_A_THREAD * MAX(threads, 1));
     return MAX(MIN(MIN(shared, MOST_LOAD), memory / LOADS_IN_MEMORY), LEAST_LOAD);
 }
 

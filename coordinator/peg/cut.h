@@ -5,6 +5,10 @@
 #include "core/base/array.h"
 #include "core/peg/table/messages.h"
 
+enum {
+    PEG_JOBS_A_THREAD = 3 /* at least, so that little is left when the first thread runs out */
+};
+
 /* Each sector's first key and end, in order. */
 typedef ARRAY(uint64_t) peg_bounds;
 

@@ -106,7 +106,7 @@ static cairn_status gather_job(peg_run *run, size_t index, plan_job *job, cairn_
     Cairn__PegJob spec = CAIRN__PEG_JOB__INIT;
     spec.work_case = CAIRN__PEG_JOB__WORK_GATHER;
     spec.gather = &gather;
-    job->memory = target->links * PEG_FEED_MEMORY + OUTPUT_LOADS * run->sector_load;
+    job->memory = peg_feeds_memory(target->links) + OUTPUT_LOADS * run->sector_load;
     job->id = job_id(run, GATHER_BIT | index);
     job->place = place_of(index, run->open.count);
     cairn_status status = fits ? hand_out(run, &spec, job, error) : OUT_OF_MEMORY(error);
@@ -115,13 +115,29 @@ static cairn_status gather_job(peg_run *run, size_t index, plan_job *job, cairn_
     return status;
 }
 
+/* Sectors go in order of their keys, as neighbours read the same rows. But the last few go largest
+ * first, so that the threads finish together. */
+static size_t next_to_gather(const peg_run *run) {
+    size_t count = run->open.count, largest = count;
+    size_t last_few = MIN(count, (size_t)PEG_JOBS_A_THREAD * run->even_among);
+    if (run->gathers_sent < count - last_few)
+        return run->gathers_sent;
+    peg_target *const *open = run->open.items;
+    for (size_t i = count - last_few; i < count; i++)
+        if (!open[i]->sent && (largest == count || open[i]->links > open[largest]->links))
+            largest = i;
+    return largest;
+}
+
 cairn_status peg_run_next(peg_run *run, plan_job *job, cairn_error *error) {
     run->inputs.count = 0;
     if (run->links_left)
         return run->links_sent < run->source_count ? link_job(run, run->links_sent++, job, error)
                                                    : CAIRN_OK;
     while (run->gathers_sent < run->open.count) {
-        size_t index = run->gathers_sent++;
+        size_t index = next_to_gather(run);
+        run->open.items[index]->sent = true;
+        run->gathers_sent++;
         if (peg_run_needs_job(run, run->open.items[index]))
             return gather_job(run, index, job, error);
     }

@@ -25,6 +25,7 @@ typedef struct {
     peg_tally before;       /* what it held, if it is being mended */
     ARRAY(peg_inflow) inflows;
     uint64_t links;
+    bool sent; /* its turn for a gather job has come */
 } peg_target;
 
 /* The blocks of a sector of the source. Many jobs name each. */

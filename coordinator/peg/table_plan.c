@@ -23,7 +23,6 @@ typedef struct {
     bool complete;
     uint64_t doubtful_size; /* its estimate, if there is no room for so much */
     peg_run run;
-    uint64_t done, total; /* as of the last finished step */
 } table_plan;
 
 static cairn_status put_manifest(table_plan *plan, cairn_error *error) {
@@ -70,7 +69,6 @@ static cairn_status advance(table_plan *plan, cairn_error *error) {
         TRY(end_step(plan, error));
         TRY(begin_step(plan, error));
     }
-    peg_forecast_progress(&plan->manifest, &plan->done, &plan->total);
     return CAIRN_OK;
 }
 
@@ -200,9 +198,10 @@ static void show_progress(const void *opened, task_progress *progress) {
                                                    "counting solutions", "finding the best finish"};
     const table_plan *plan = opened;
     const peg_run *run = &plan->run;
-    uint64_t done = plan->done + (run->mending ? 0 : run->tally.positions);
-    *progress =
-        (task_progress){.done = MIN(done, plan->total), .total = plan->total, .unit = "positions"};
+    uint64_t done, total;
+    peg_forecast_progress(&plan->manifest, &done, &total);
+    done += run->mending ? 0 : run->tally.positions;
+    *progress = (task_progress){.done = MIN(done, total), .total = total, .unit = "positions"};
     if (plan->complete)
         return;
     int length = snprintf(progress->note, sizeof progress->note, "%s, %d pegs",

@@ -14,7 +14,7 @@ static cairn_status step_down(const peg_moves *moves, int pegs, bool avx2, peg_s
     peg_sector before = *sector;
     TRY(peg_blocks_open_rows(&source.blocks, buffer_bytes(&before.rows), pegs + 1, error));
     TRY(peg_blocks_open_values(&source.blocks, buffer_bytes(&before.values), error));
-    TRY(peg_links_write(moves, &moves->forward, &source.blocks, everything, 1, &links, &count,
+    TRY(peg_links_write(moves, &moves->forward, avx2, &source.blocks, everything, 1, &links, &count,
                         error));
     source.links = buffer_bytes(&links);
     peg_sector_order order = {moves, {PEG_REACHED, pegs}, &moves->forward, &source,

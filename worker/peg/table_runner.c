@@ -101,7 +101,7 @@ static cairn_status run_link(const table_job *self, const Cairn__PegJob__Link *s
         return OUT_OF_MEMORY(error);
     const peg_moves *moves = self->table->moves;
     buffer links = {0};
-    cairn_status status = peg_links_write(moves, self->direction, &source, spec->bounds,
+    cairn_status status = peg_links_write(moves, self->direction, self->avx2, &source, spec->bounds,
                                           summary.n_counts, &links, summary.counts, error);
     if (status == CAIRN_OK && links.size)
         status = job_output(self->work, spec->output, &links, true, error);

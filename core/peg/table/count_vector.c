@@ -28,14 +28,13 @@ static inline bool is_first_image(const peg_moves *moves, unsigned keeping, uint
 }
 
 /* An image of the high holes loses if it exceeds another that has a peg in every low hole. */
-static row_images leading_images(const peg_layout *layout, uint64_t key) {
-    peg_set pegs = peg_layout_position(layout, key, 0), images[PEG_MAX_SYMMETRIES],
-            least = UINT64_MAX;
-    for (int i = 0; i < layout->symmetry_count; i++) {
-        images[i] = peg_image(&layout->id->problem.board, layout->symmetries[i], pegs);
+static row_images leading_images(const peg_moves *moves, uint64_t key) {
+    const peg_layout *layout = &moves->layout;
+    peg_set images[PEG_MAX_SYMMETRIES], least = UINT64_MAX;
+    peg_sum_images(moves->high_images, key & (peg_bit(layout->high_count) - 1), images);
+    for (int i = 0; i < layout->symmetry_count; i++)
         least = MIN(least, images[i]);
-    }
-    least |= peg_layout_position(layout, 0, peg_bit(layout->split.low_count) - 1);
+    least |= moves->low_holes;
     row_images leading = {0};
     for (int i = 0; i < layout->symmetry_count; i++) {
         leading.symmetries[leading.count] = i;
@@ -58,12 +57,12 @@ static inline peg_set least_image(const peg_moves *moves, const row_images *high
 void VECTOR_NAME(peg_count)(const peg_sweep *sweep, const peg_new_row *row, uint64_t tag,
                             peg_tally *tally) {
     const peg_layout *layout = &sweep->moves->layout;
-    unsigned keeping = symmetries_keeping(layout, row);
+    row_images high = leading_images(sweep->moves, row->key);
+    unsigned keeping = high.count > 1 ? symmetries_keeping(layout, row) : 1;
     if (keeping == 1 && !tag) {
         tally->positions += row->entries;
         return;
     }
-    row_images high = leading_images(layout, row->key);
     uint64_t positions = 0, digest = 0;
     const uint32_t *lows = peg_layout_lows(layout, row->slice);
     int index = 0;

@@ -2,80 +2,96 @@
 
 #include <stdlib.h>
 
-/* A hash table from a key to its group's index plus one. */
-typedef struct {
-    uint32_t *slots;
-    int bits;
-} group_index;
+enum {
+    DIGIT_BITS = 8,
+    DIGITS = 1 << DIGIT_BITS,
+    MOST_RING = 8 * PEG_LEAST_RING, /* a larger one gains little */
+    RING_FOR_A_LINK = 16
+};
 
-static uint32_t *slot_of(const group_index *index, const peg_feeds *feeds, uint64_t key) {
-    size_t at = key * RANDOM_STEP >> (64 - index->bits);
-    while (index->slots[at] && feeds->groups.items[index->slots[at] - 1].key != key)
-        at = (at + 1) & (peg_bit(index->bits) - 1);
-    return &index->slots[at];
+static uint64_t ring_size(uint64_t links) {
+    uint64_t size = PEG_LEAST_RING;
+    while (size < MIN(links * RING_FOR_A_LINK, MOST_RING))
+        size *= 2;
+    return size;
 }
 
-static bool count_groups(const peg_source *source, const group_index *index, peg_feeds *feeds) {
-    for (size_t offset = 0; offset < source->links.size; offset += sizeof(peg_link)) {
-        uint64_t key = load_u64(source->links.data + offset);
-        uint32_t *slot = slot_of(index, feeds, key);
-        if (!*slot && !ARRAY_PUSH(&feeds->groups, (peg_feed_group){.key = key}))
+uint64_t peg_feeds_memory(uint64_t links) {
+    return links * (2 * sizeof(peg_link) + sizeof(uint32_t) + sizeof(peg_parent)) +
+           (ring_size(links) + PEG_RING_SLACK) * sizeof(uint32_t);
+}
+
+/* A row's links follow each other, and share a parent. There must be room for one for each link. */
+static void add_parents(const peg_source *source, peg_link *links, peg_feeds *feeds) {
+    size_t count = feeds->parents.count;
+    uint64_t last = UINT64_MAX;
+    for (size_t i = 0; i < source->links.size / sizeof *links; i++) {
+        memcpy(&links[i], source->links.data + i * sizeof *links, sizeof *links);
+        count += links[i].row != last;
+        last = links[i].row;
+        feeds->parents.items[count - 1] = (peg_parent){&source->blocks, .index = last};
+        links[i].row = count - 1;
+    }
+    feeds->parents.count = count;
+}
+
+/* A radix sort, on just those bits in which the keys of one sector differ. */
+static bool sort_by_key(peg_feeds *feeds, size_t count) {
+    peg_link *spare = malloc(count * sizeof *spare);
+    uint32_t *digits = malloc(count * sizeof *digits);
+    bool fits = spare && digits;
+    uint64_t differing = 0;
+    for (size_t i = 0; fits && i < count; i++)
+        differing |= feeds->links[i].key ^ feeds->links[0].key;
+    for (; differing; differing &= ~((uint64_t)(DIGITS - 1) << peg_first(differing))) {
+        peg_link *unsorted = feeds->links;
+        for (size_t i = 0; i < count; i++)
+            digits[i] = unsorted[i].key >> peg_first(differing) & (DIGITS - 1);
+        peg_links_sort(unsorted, digits, count, (uint32_t[DIGITS]){0}, DIGITS, spare);
+        feeds->links = spare;
+        spare = unsorted;
+    }
+    free(digits);
+    free(spare);
+    return fits;
+}
+
+static bool find_groups(peg_feeds *feeds, size_t count) {
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        uint64_t key = feeds->links[first].key;
+        while (end < count && feeds->links[end].key == key)
+            end++;
+        if (!ARRAY_PUSH(&feeds->groups, (peg_feed_group){key, first, end - first}))
             return false;
-        if (!*slot)
-            *slot = feeds->groups.count;
-        feeds->groups.items[*slot - 1].count++;
     }
     return true;
-}
-
-/* Leaves each group's `first` at its end; filling moves it back. */
-static void place_groups(peg_feeds *feeds) {
-    uint32_t end = 0;
-    for (size_t i = 0; i < feeds->groups.count; i++)
-        feeds->groups.items[i].first = end += feeds->groups.items[i].count;
-}
-
-static void fill_groups(const peg_source *source, const group_index *index, peg_feeds *feeds) {
-    for (size_t offset = 0; offset < source->links.size; offset += sizeof(peg_link)) {
-        peg_feed feed = {.source = &source->blocks};
-        memcpy(&feed.link, source->links.data + offset, sizeof feed.link);
-        peg_feed_group *group = &feeds->groups.items[*slot_of(index, feeds, feed.link.key) - 1];
-        feeds->feeds[--group->first] = feed;
-    }
-}
-
-static int by_key(const void *left, const void *right) {
-    const peg_feed_group *a = left, *b = right;
-    return (a->key > b->key) - (a->key < b->key);
 }
 
 cairn_status peg_feeds_group(const peg_source *sources, size_t source_count, peg_feeds *feeds,
                              cairn_error *error) {
     *feeds = (peg_feeds){0};
-    size_t links = 0;
+    size_t count = 0;
     for (size_t i = 0; i < source_count; i++)
-        links += sources[i].links.size / sizeof(peg_link);
-    if (links == 0)
+        count += sources[i].links.size / sizeof(peg_link);
+    if (count == 0)
         return CAIRN_OK;
 
-    group_index index = {.bits = 64 - __builtin_clzll(links + links / 4)};
-    index.slots = links < UINT32_MAX ? calloc(peg_bit(index.bits), sizeof *index.slots) : NULL;
-    feeds->feeds = malloc(links * sizeof *feeds->feeds);
-    bool fits = index.slots && feeds->feeds && ARRAY_RESERVE(&feeds->groups, 1);
-    for (size_t i = 0; fits && i < source_count; i++)
-        fits = count_groups(&sources[i], &index, feeds);
-    if (fits) {
-        place_groups(feeds);
-        for (size_t i = 0; i < source_count; i++)
-            fill_groups(&sources[i], &index, feeds);
-        qsort(feeds->groups.items, feeds->groups.count, sizeof *feeds->groups.items, by_key);
+    uint64_t size = ring_size(count);
+    feeds->ring = (peg_ring){malloc((size + PEG_RING_SLACK) * sizeof(uint32_t)), size, size};
+    feeds->links = count < UINT32_MAX ? malloc(count * sizeof *feeds->links) : NULL;
+    if (!feeds->ring.patterns || !feeds->links || !ARRAY_RESERVE(&feeds->parents, count))
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0, first = 0; i < source_count; i++) {
+        add_parents(&sources[i], feeds->links + first, feeds);
+        first += sources[i].links.size / sizeof(peg_link);
     }
-    free(index.slots);
-    return fits ? CAIRN_OK : OUT_OF_MEMORY(error);
+    return sort_by_key(feeds, count) && find_groups(feeds, count) ? CAIRN_OK : OUT_OF_MEMORY(error);
 }
 
 void peg_feeds_free(peg_feeds *feeds) {
-    free(feeds->feeds);
+    free(feeds->links);
+    free(feeds->parents.items);
     free(feeds->groups.items);
+    free(feeds->ring.patterns);
     *feeds = (peg_feeds){0};
 }

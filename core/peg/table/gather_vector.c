@@ -9,10 +9,12 @@
 #include "core/peg/table/kernel.h"
 
 enum {
-    BATCH = 32,  /* rows that are fetched together, so that their cache misses overlap */
-    STRIDE = 8,  /* the patterns in a vector */
-    VECTORS = 4, /* that are filtered together */
-    RUN = 256,   /* hops that are landed together */
+    BATCH = 32, /* links that are prepared together, so that their cache misses overlap */
+    BATCH_PATTERNS = 2 * PEG_ROW_ENTRIES, /* or fewer links, once so many have been listed */
+    MOST_WAITING = 1024,                  /* hops */
+    STRIDE = 8,                           /* the patterns in a vector */
+    VECTORS = 4,                          /* that are filtered together */
+    RUN = 256,                            /* hops that are landed together */
     INDEX_SHIFT = PEG_MAX_LOW_HOLES,
     NO_PATTERN = 1 << PEG_MAX_LOW_HOLES, /* pads a list, and allows no jump */
     CACHE_LINE = 64
@@ -32,7 +34,7 @@ typedef enum {
 
 VECTOR_INLINE uint32_t *append_lanes(const peg_moves *moves, vec lanes, unsigned mask,
                                      uint32_t *to) {
-    vec order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)moves->set_bits[mask]));
+    vec order = vec_load((const uint8_t *)moves->set_bits[mask]);
     vec_store((uint8_t *)to, _mm256_permutevar8x32_epi32(lanes, order));
     return to + peg_count(mask);
 }
@@ -45,7 +47,8 @@ VECTOR_INLINE uint32_t *append_patterns(const peg_moves *moves, const uint32_t *
 VECTOR_INLINE uint32_t *append_hops(const peg_moves *moves, const uint32_t *patterns, int count,
                                     const peg_low_jump *jump, uint32_t *to) {
     vec holes = _mm256_set1_epi32((int)jump->holes | NO_PATTERN);
-    vec pegs = _mm256_set1_epi32((int)jump->pegs);
+    vec one_way = _mm256_set1_epi32((int)jump->pegs[0]);
+    vec other_way = _mm256_set1_epi32((int)jump->pegs[1]);
     vec changes = vec_or(_mm256_slli_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), INDEX_SHIFT),
                          _mm256_set1_epi32((int)jump->flips));
     for (int i = 0; i < count; i += VECTORS * STRIDE) {
@@ -54,7 +57,9 @@ VECTOR_INLINE uint32_t *append_hops(const peg_moves *moves, const uint32_t *patt
 #pragma GCC unroll 4
         for (int k = 0; k < VECTORS; k++) {
             vec lows = vec_load((const uint8_t *)(patterns + i + k * STRIDE));
-            vec able = _mm256_cmpeq_epi32(vec_and(lows, holes), pegs);
+            vec pegs = vec_and(lows, holes);
+            vec able =
+                vec_or(_mm256_cmpeq_epi32(pegs, one_way), _mm256_cmpeq_epi32(pegs, other_way));
             lanes[k] = _mm256_xor_si256(lows, changes);
             masks[k] = _mm256_movemask_ps(_mm256_castsi256_ps(able));
             changes = _mm256_add_epi32(changes, _mm256_set1_epi32(STRIDE << INDEX_SHIFT));
@@ -81,10 +86,10 @@ VECTOR_INLINE uint32_t *append_patterns(const peg_moves *moves, const uint32_t *
 VECTOR_INLINE uint32_t *append_hops(const peg_moves *moves, const uint32_t *patterns, int count,
                                     const peg_low_jump *jump, uint32_t *to) {
     (void)moves;
-    uint32_t holes = jump->holes, pegs = jump->pegs, flips = jump->flips;
+    peg_low_jump own = *jump;
     for (int i = 0; i < count; i++) {
-        *to = (uint32_t)i << INDEX_SHIFT | (patterns[i] ^ flips);
-        to += (patterns[i] & holes) == pegs;
+        *to = (uint32_t)i << INDEX_SHIFT | (patterns[i] ^ own.flips);
+        to += peg_low_jump_fits(&own, patterns[i]);
     }
     return to;
 }
@@ -194,44 +199,111 @@ static __attribute__((noinline)) void land(const peg_sweep *sweep, const peg_row
         land_as(sweep->moves, row, hops, count, symmetry, arrivals, ADD);
 }
 
-static void follow(const peg_sweep *sweep, const peg_link *link, const peg_row *row,
-                   peg_arrivals *arrivals) {
+/* Hops that wait to be landed, in runs that each come from one link. Landing them later than they
+ * are written spares the processor from reading what it is still storing. */
+typedef struct {
+    size_t count, run_count;
+    struct {
+        const peg_link *link;
+        size_t end;
+    } runs[BATCH];
+    uint32_t hops[MOST_WAITING + PEG_ROW_ENTRIES + STRIDE];
+} hop_queue;
+
+static void land_all(const peg_sweep *sweep, const peg_feeds *feeds, hop_queue *queue,
+                     peg_arrivals *arrivals) {
+    memset(queue->hops + queue->count, 0, STRIDE * sizeof *queue->hops);
+    for (size_t run = 0, first = 0; run < queue->run_count; first = queue->runs[run++].end) {
+        const peg_link *link = queue->runs[run].link;
+        const peg_parent *parent = &feeds->parents.items[link->row];
+        peg_row row = {.width = parent->width, .values = parent->values};
+        land(sweep, &row, queue->hops + first, queue->runs[run].end - first, link->symmetry,
+             arrivals);
+    }
+    queue->count = queue->run_count = 0;
+}
+
+static inline uint32_t *patterns_at(const peg_ring *ring, uint64_t place) {
+    return ring->patterns + (place & (ring->size - 1));
+}
+
+static void follow(const peg_sweep *sweep, const peg_feeds *feeds, const peg_link *link,
+                   hop_queue *queue, peg_arrivals *arrivals) {
     const peg_move *move = &sweep->direction->moves[link->move];
     const peg_low_jump *jumps = sweep->direction->jumps + move->first_jump;
-    uint32_t patterns[PEG_ROW_ENTRIES + VECTORS * STRIDE], hops[2 * RUN + PEG_ROW_ENTRIES + STRIDE];
-    list_patterns(sweep->moves, row, patterns);
+    const peg_parent *parent = &feeds->parents.items[link->row];
+    const uint32_t *patterns = patterns_at(&feeds->ring, parent->listed_at);
     for (int jump = 0; jump < move->jump_count;) {
-        uint32_t *end = hops;
-        while (jump < move->jump_count && end < hops + 2 * RUN)
-            end = append_hops(sweep->moves, patterns, row->entries, &jumps[jump++], end);
-        memset(end, 0, STRIDE * sizeof *end); /* whole strides are taken apart */
-        land(sweep, row, hops, end - hops, link->symmetry, arrivals);
+        if (queue->count >= MOST_WAITING)
+            land_all(sweep, feeds, queue, arrivals);
+        uint32_t *end = queue->hops + queue->count;
+        do
+            end = append_hops(sweep->moves, patterns, parent->entries, &jumps[jump++], end);
+        while (jump < move->jump_count && end < queue->hops + MOST_WAITING);
+        queue->count = end - queue->hops;
+        /* Without values, hops need nothing of their link but its symmetry. */
+        queue->run_count -= sweep->fold == PEG_NO_VALUE && queue->run_count &&
+                            queue->runs[queue->run_count - 1].link->symmetry == link->symmetry;
+        queue->runs[queue->run_count].link = link;
+        queue->runs[queue->run_count++].end = queue->count;
     }
 }
 
-static bool fetch(const peg_sweep *sweep, const peg_feed *feed, peg_row *row) {
-    const peg_layout *layout = &sweep->moves->layout;
-    if (feed->link.move >= sweep->direction->count ||
-        feed->link.symmetry >= layout->symmetry_count ||
-        !peg_row_read(layout, feed->source, feed->link.row, row) ||
-        (sweep->fold == PEG_LEAST && row->width > 8))
+static bool list_parent(const peg_sweep *sweep, peg_parent *parent, peg_ring *ring) {
+    peg_row row;
+    if (!peg_row_read(&sweep->moves->layout, parent->blocks, parent->index, &row) ||
+        (sweep->fold == PEG_LEAST && row.width > 8))
         return false;
-    for (int offset = 0; offset < row->entries * row->width / 8; offset += CACHE_LINE)
-        __builtin_prefetch(row->values + offset);
+    parent->entries = row.entries;
+    parent->width = row.width;
+    parent->values = row.values;
+    parent->listed_at = ring->end;
+    list_patterns(sweep->moves, &row, patterns_at(ring, ring->end));
+    ring->end += round_up(row.entries, VECTORS * STRIDE);
     return true;
 }
 
-bool VECTOR_NAME(peg_gather)(const peg_sweep *sweep, const peg_feed *feeds, size_t count,
+static inline void prefetch(const void *first) {
+    for (int line = 0; line < 4; line++)
+        __builtin_prefetch((const uint8_t *)first + line * CACHE_LINE);
+}
+
+/* Sees that the parents of some of the first links are listed, and stay so until the next batch.
+ * Returns how many links that is, or 0 if one is malformed. */
+static size_t prepare_batch(const peg_sweep *sweep, peg_feeds *feeds, const peg_link *links,
+                            size_t count) {
+    peg_ring *ring = &feeds->ring;
+    uint64_t begun = ring->end, oldest = begun + BATCH_PATTERNS + PEG_RING_SLACK - ring->size;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&feeds->parents.items[links[i].row]);
+    size_t taken = 0;
+    for (; taken < count && ring->end < begun + BATCH_PATTERNS; taken++) {
+        peg_parent *parent = &feeds->parents.items[links[taken].row];
+        if (links[taken].move >= sweep->direction->count ||
+            links[taken].symmetry >= sweep->moves->layout.symmetry_count)
+            return 0;
+        if (parent->listed_at >= oldest)
+            prefetch(patterns_at(ring, parent->listed_at));
+        else if (!list_parent(sweep, parent, ring))
+            return 0;
+        if (parent->values)
+            prefetch(parent->values);
+    }
+    return taken;
+}
+
+bool VECTOR_NAME(peg_gather)(const peg_sweep *sweep, peg_feeds *feeds, peg_feed_group group,
                              peg_arrivals *arrivals) {
-    for (size_t first = 0; first < count; first += BATCH) {
-        const peg_feed *batch = feeds + first;
-        size_t size = MIN(count - first, BATCH);
-        peg_row rows[BATCH];
+    hop_queue queue;
+    queue.count = queue.run_count = 0;
+    for (size_t done = 0, size; done < group.count; done += size) {
+        const peg_link *links = feeds->links + group.first + done;
+        size = prepare_batch(sweep, feeds, links, MIN(group.count - done, BATCH));
+        if (size == 0)
+            return false;
         for (size_t i = 0; i < size; i++)
-            if (!fetch(sweep, &batch[i], &rows[i]))
-                return false;
-        for (size_t i = 0; i < size; i++)
-            follow(sweep, &batch[i].link, &rows[i], arrivals);
+            follow(sweep, feeds, &links[i], &queue, arrivals);
+        land_all(sweep, feeds, &queue, arrivals);
     }
     return true;
 }

@@ -3,7 +3,7 @@
 #define CORE_PEG_TABLE_KERNEL_H
 
 #include "core/base/random.h"
-#include "core/peg/table/link.h"
+#include "core/peg/table/feeds.h"
 #include "core/peg/table/step.h"
 
 /* What has arrived so far at each entry of one row: 0 if nothing has. It starts zeroed, and the
@@ -24,15 +24,12 @@ typedef struct {
     bool wide; /* some value of the sources has more than PEG_NARROW_BITS */
 } peg_sweep;
 
-/* A link, and the blocks that its row is in. */
 typedef struct {
-    peg_link link;
-    const peg_blocks *source;
-} peg_feed;
-
-typedef struct {
-    /* Makes every jump that the links stand for. False if one of them is malformed. */
-    bool (*gather)(const peg_sweep *sweep, const peg_feed *feeds, size_t count,
+    /* Lists the links of a block's `index`th row, at most PEG_MAX_ROW_LINKS, and counts them. */
+    int (*link_row)(const peg_moves *moves, const peg_direction *direction, const peg_row *row,
+                    int pegs, uint32_t index, peg_link *links);
+    /* Makes every jump that a group's links stand for. False if one of them is malformed. */
+    bool (*gather)(const peg_sweep *sweep, peg_feeds *feeds, peg_feed_group group,
                    peg_arrivals *arrivals);
     /* Fills in a row whose key and slice are set, and clears the arrivals. If there is a `filter`
      * the row has only entries that it has, and with PEG_LEAST all of them. */
@@ -45,8 +42,12 @@ typedef struct {
                                cairn_error *error);
 } peg_kernel;
 
+peg_kernel peg_kernel_for(bool avx2);
+
 #define PEG_DECLARE_KERNEL(path)                                                                   \
-    bool peg_gather_##path(const peg_sweep *sweep, const peg_feed *feeds, size_t count,            \
+    int peg_link_row_##path(const peg_moves *moves, const peg_direction *direction,                \
+                            const peg_row *row, int pegs, uint32_t index, peg_link *links);        \
+    bool peg_gather_##path(const peg_sweep *sweep, peg_feeds *feeds, peg_feed_group group,         \
                            peg_arrivals *arrivals);                                                \
     void peg_collect_##path(const peg_sweep *sweep, peg_arrivals *arrivals, const peg_row *filter, \
                             peg_new_row *row);                                                     \

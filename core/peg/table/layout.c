@@ -103,16 +103,6 @@ uint32_t peg_layout_low(const peg_layout *layout, peg_set position, int symmetry
     return low;
 }
 
-void peg_layout_keys(const peg_layout *layout, peg_set position,
-                     uint64_t keys[PEG_MAX_SYMMETRIES]) {
-    uint64_t sums[PEG_MAX_SYMMETRIES] = {0}; /* all of them, so that they stay in registers */
-    for (; position; position &= position - 1)
-#pragma GCC unroll 12
-        for (int symmetry = 0; symmetry < PEG_MAX_SYMMETRIES; symmetry++)
-            sums[symmetry] ^= layout->key_of_hole[peg_first(position)][symmetry];
-    memcpy(keys, sums, sizeof sums);
-}
-
 peg_place peg_layout_place(const peg_layout *layout, peg_set position) {
     uint64_t keys[PEG_MAX_SYMMETRIES], least = UINT64_MAX;
     int best = 0;

@@ -15,6 +15,8 @@
 #ifndef CORE_PEG_TABLE_LAYOUT_H
 #define CORE_PEG_TABLE_LAYOUT_H
 
+#include <string.h>
+
 #include "core/peg/table/split.h"
 
 /* Tables over half a pattern stay in the fastest cache, which one over a whole pattern does not. */
@@ -55,11 +57,26 @@ cairn_status peg_layout_make(const peg_table_id *id, const peg_split *split, peg
                              cairn_error *error);
 void peg_layout_free(peg_layout *layout);
 
+/* Adds up, by XOR, the rows of `table` that `bits` names. */
+static inline void peg_sum_images(const uint64_t (*table)[PEG_MAX_SYMMETRIES], uint64_t bits,
+                                  uint64_t images[PEG_MAX_SYMMETRIES]) {
+    typedef uint64_t lanes __attribute__((vector_size(16), aligned(8), may_alias));
+    lanes sums[PEG_MAX_SYMMETRIES / 2] = {0}; /* all of them, so that they stay in registers */
+    for (; bits; bits &= bits - 1)
+#pragma GCC unroll 6
+        for (int i = 0; i < PEG_MAX_SYMMETRIES / 2; i++)
+            sums[i] ^= ((const lanes *)table[peg_first(bits)])[i];
+    memcpy(images, sums, sizeof sums);
+}
+
 /* The key and the pattern of a position's image under one of the table's symmetries. */
 uint64_t peg_layout_key(const peg_layout *layout, peg_set position, int symmetry);
 uint32_t peg_layout_low(const peg_layout *layout, peg_set position, int symmetry);
 /* The keys of all its images. */
-void peg_layout_keys(const peg_layout *layout, peg_set position, uint64_t keys[PEG_MAX_SYMMETRIES]);
+static inline void peg_layout_keys(const peg_layout *layout, peg_set position,
+                                   uint64_t keys[PEG_MAX_SYMMETRIES]) {
+    peg_sum_images(layout->key_of_hole, position, keys);
+}
 
 typedef struct {
     uint64_t key;

@@ -1,7 +1,8 @@
 /* Links: the ways in which the rows of one level lead to the rows of the next.
  *
  * A row is expanded once, however many positions it holds. Only its links are sent to the sectors
- * of the next level, which then read the row itself where it is stored. */
+ * of the next level, which then read the row itself where it is stored. A link leads to a row that
+ * can exist, but now and then no entry allows its move. */
 #ifndef CORE_PEG_TABLE_LINK_H
 #define CORE_PEG_TABLE_LINK_H
 
@@ -20,13 +21,15 @@ enum {
     PEG_MAX_ROW_LINKS = PEG_MAX_JUMPS * PEG_MAX_SYMMETRIES
 };
 
-/* Lists the links of a block's `index`th row, and returns how many there are. */
-int peg_links_of_row(const peg_moves *moves, const peg_direction *direction, const peg_row *row,
-                     uint32_t index, peg_link links[PEG_MAX_ROW_LINKS]);
+/* A counting sort: copies the links to `to` in order of their `bins`, which are less than
+ * `bin_count`. `ends` starts zeroed, and is left with where each bin ends. */
+void peg_links_sort(const peg_link *links, const uint32_t *bins, size_t count, uint32_t *ends,
+                    size_t bin_count, peg_link *to);
 
 /* Writes the links from `source` to each of `sectors` sectors, one sector after another, and counts
- * them. `bounds` holds each sector's first key and end, in order. Other links are left out. */
-cairn_status peg_links_write(const peg_moves *moves, const peg_direction *direction,
+ * them. `bounds` holds each sector's first key and end, in order. Other links are left out. `block`
+ * starts empty. */
+cairn_status peg_links_write(const peg_moves *moves, const peg_direction *direction, bool avx2,
                              const peg_blocks *source, const uint64_t *bounds, size_t sectors,
                              buffer *block, uint64_t *counts, cairn_error *error);
 

@@ -18,14 +18,21 @@ static peg_move move_of(const peg_layout *layout, const peg_jump *jump, bool bac
     return move;
 }
 
+static bool has_low_ends(const peg_layout *layout, const peg_jump *jump) {
+    return layout->low_of_hole[jump->from][0] && layout->low_of_hole[jump->to][0];
+}
+
 static peg_low_jump low_jump_of(const peg_layout *layout, const peg_jump *jump, bool backward) {
-    peg_low_jump low = {.holes = peg_layout_low(layout, jump->flips, 0),
-                        .pegs = peg_layout_low(layout, pegs_before(jump, backward), 0)};
+    peg_set pegs = pegs_before(jump, backward);
+    peg_set ends = has_low_ends(layout, jump) ? jump->flips ^ peg_bit(jump->over) : 0;
+    peg_low_jump low = {
+        .holes = peg_layout_low(layout, jump->flips, 0),
+        .pegs = {peg_layout_low(layout, pegs, 0), peg_layout_low(layout, pegs ^ ends, 0)}};
     const int holes[PEG_JUMP_HOLES] = {jump->from, jump->over, jump->to};
     for (int i = 0; i < PEG_JUMP_HOLES; i++) {
         uint32_t bit = layout->low_of_hole[holes[i]][0];
         low.planes[i] = layout->words * (bit ? peg_first(bit) : layout->split.low_count);
-        low.invert[i] = bit && !peg_has(pegs_before(jump, backward), holes[i]) ? UINT64_MAX : 0;
+        low.invert[i] = bit && !peg_has(pegs, holes[i]) ? UINT64_MAX : 0;
     }
     low.flips = low.holes;
     return low;
@@ -33,6 +40,8 @@ static peg_low_jump low_jump_of(const peg_layout *layout, const peg_jump *jump, 
 
 static void list_moves(const peg_layout *layout, bool backward, peg_direction *direction) {
     const peg_board *board = &layout->id->problem.board;
+    for (int pegs = 0; pegs <= board->holes; pegs++)
+        direction->pegs_after[pegs] = backward ? pegs + 1 : pegs - 1;
     int move_of_jump[PEG_MAX_JUMPS] = {0};
     for (int jump = 0; jump < board->jump_count; jump++) {
         peg_move wanted = move_of(layout, &board->jumps[jump], backward);
@@ -46,19 +55,20 @@ static void list_moves(const peg_layout *layout, bool backward, peg_direction *d
     }
     for (int move = 0, listed = 0; move < direction->count; move++) {
         direction->moves[move].first_jump = listed;
-        for (int jump = 0; jump < board->jump_count; jump++)
-            if (move_of_jump[jump] == move)
-                direction->jumps[listed++] = low_jump_of(layout, &board->jumps[jump], backward);
+        for (const peg_jump *jump = board->jumps; jump < board->jumps + board->jump_count; jump++)
+            if (move_of_jump[jump - board->jumps] == move &&
+                (jump->from < jump->to || !has_low_ends(layout, jump)))
+                direction->jumps[listed++] = low_jump_of(layout, jump, backward);
         direction->moves[move].jump_count = listed - direction->moves[move].first_jump;
     }
 }
 
 static void list_complement(const peg_layout *layout, peg_direction *direction) {
     peg_set all = layout->id->problem.board.all;
+    for (int pegs = 0; pegs <= peg_count(all); pegs++)
+        direction->pegs_after[pegs] = peg_count(all) - pegs;
     direction->count = direction->moves[0].jump_count = 1;
     peg_layout_keys(layout, all, direction->moves[0].flips);
-    for (int i = 0; i < PEG_JUMP_HOLES; i++)
-        direction->jumps[0].planes[i] = layout->words * layout->split.low_count;
     direction->jumps[0].flips = peg_layout_low(layout, all, 0);
 }
 
@@ -72,20 +82,7 @@ static void fill_planes(peg_moves *moves, const peg_slice *slice) {
     }
 }
 
-static void tabulate_images(peg_moves *moves, int half) {
-    const peg_layout *layout = &moves->layout;
-    for (uint32_t bits = 0; bits < PEG_HALF_PATTERNS; bits++) {
-        uint32_t low = bits << half * PEG_HALF_LOW & (peg_bit(layout->split.low_count) - 1);
-        peg_set position = peg_layout_position(layout, 0, low);
-        for (int symmetry = 0; symmetry < layout->symmetry_count; symmetry++) {
-            moves->low_images[symmetry][half][bits] = peg_layout_low(layout, position, symmetry);
-            moves->position_images[symmetry][half][bits] =
-                peg_image(&layout->id->problem.board, layout->symmetries[symmetry], position);
-        }
-    }
-}
-
-static cairn_status tabulate(peg_moves *moves, cairn_error *error) {
+static cairn_status make_planes(peg_moves *moves, cairn_error *error) {
     const peg_layout *layout = &moves->layout;
     moves->planes = calloc(layout->words, (layout->split.low_count + 1) * sizeof *moves->planes);
     if (!moves->planes)
@@ -93,11 +90,40 @@ static cairn_status tabulate(peg_moves *moves, cairn_error *error) {
     for (int pegs = 0; pegs <= layout->split.low_count; pegs++)
         for (int bits = 0; bits < PEG_CLASSES; bits++)
             fill_planes(moves, &layout->slices[pegs][bits]);
+    return CAIRN_OK;
+}
+
+static peg_set image_of_hole(const peg_layout *layout, int hole, int symmetry) {
+    return peg_bit(layout->id->problem.board.symmetries[layout->symmetries[symmetry]][hole]);
+}
+
+/* Each low hole doubles the part of a table that is known. */
+static void tabulate_images(peg_moves *moves, int symmetry) {
+    const peg_layout *layout = &moves->layout;
+    for (int low = 0; low < layout->split.low_count; low++) {
+        uint32_t *lows = moves->low_images[symmetry][low / PEG_HALF_LOW];
+        peg_set *positions = moves->position_images[symmetry][low / PEG_HALF_LOW];
+        int hole = layout->split.holes[low];
+        for (size_t bit = peg_bit(low % PEG_HALF_LOW), rest = 0; rest < bit; rest++) {
+            lows[bit + rest] = lows[rest] | layout->low_of_hole[hole][symmetry];
+            positions[bit + rest] = positions[rest] | image_of_hole(layout, hole, symmetry);
+        }
+    }
+    for (int bit = 0; bit < layout->high_count; bit++)
+        moves->high_images[bit][symmetry] =
+            image_of_hole(layout, layout->split.holes[layout->split.low_count + bit], symmetry);
+}
+
+static cairn_status tabulate(peg_moves *moves, cairn_error *error) {
+    const peg_layout *layout = &moves->layout;
+    if (layout->id->kind == PEG_TABLE_FULL)
+        TRY(make_planes(moves, error));
     list_moves(layout, false, &moves->forward);
     list_moves(layout, true, &moves->backward);
     list_complement(layout, &moves->complement);
-    tabulate_images(moves, 0);
-    tabulate_images(moves, 1);
+    for (int symmetry = 0; symmetry < layout->symmetry_count; symmetry++)
+        tabulate_images(moves, symmetry);
+    moves->low_holes = peg_layout_position(layout, 0, peg_bit(layout->split.low_count) - 1);
     for (unsigned byte = 0; byte < 256; byte++)
         for (unsigned left = byte, count = 0; left; left &= left - 1)
             moves->set_bits[byte][count++] = peg_first(left);

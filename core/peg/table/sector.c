@@ -17,16 +17,6 @@ typedef struct {
     peg_new_row row;
 } maker;
 
-static peg_kernel choose_kernel(bool avx2) {
-#ifdef __x86_64__
-    if (avx2)
-        return (peg_kernel){peg_gather_avx2, peg_collect_avx2, peg_count_avx2, peg_count_ends_avx2};
-#endif
-    (void)avx2;
-    return (peg_kernel){peg_gather_portable, peg_collect_portable, peg_count_portable,
-                        peg_count_ends_portable};
-}
-
 static peg_sweep sweep_of(const peg_sector_order *order) {
     peg_sweep sweep = {.moves = order->moves,
                        .direction = order->direction,
@@ -97,8 +87,7 @@ static cairn_status make_row(maker *make, peg_feed_group group, const peg_row *f
     if (!make->row.slice)
         return peg_block_malformed(error);
     make->arrivals.slice = make->row.slice;
-    if (group.count && !make->kernel.gather(&make->sweep, make->feeds.feeds + group.first,
-                                            group.count, &make->arrivals))
+    if (!make->kernel.gather(&make->sweep, &make->feeds, group, &make->arrivals))
         return peg_block_malformed(error);
     plant_seeds(make, group.key);
     make->kernel.collect(&make->sweep, &make->arrivals, filter, &make->row);
@@ -123,7 +112,7 @@ static cairn_status make_filtered_rows(maker *make, const peg_blocks *filter, ca
         else if (make->sweep.fold != PEG_LEAST)
             continue;
         peg_row row;
-        if (!peg_row_read(make->layout, filter, index, &row))
+        if (!peg_row_read_words(make->layout, filter, index, &row))
             return peg_block_malformed(error);
         TRY(make_row(make, group, &row, error));
     }
@@ -145,7 +134,8 @@ static cairn_status draw_samples(const maker *make, bytes rows, const peg_direct
         passed.entries += row.entries;
         for (; (strides + 1) * load <= PEG_SECTOR_SAMPLES * peg_tally_load(&passed); strides++) {
             peg_link links[PEG_MAX_ROW_LINKS];
-            int count = peg_links_of_row(make->order->moves, direction, &row, 0, links);
+            int count =
+                make->kernel.link_row(make->order->moves, direction, &row, blocks.pegs, 0, links);
             if (count)
                 samples->keys[samples->count++] = links[mix64(row.key + strides) % count].key;
         }
@@ -190,7 +180,7 @@ cairn_status peg_sector_make(const peg_sector_order *order, peg_sector *sector,
         return OUT_OF_MEMORY(error);
     make->order = order;
     make->layout = &order->moves->layout;
-    make->kernel = choose_kernel(order->avx2);
+    make->kernel = peg_kernel_for(order->avx2);
     make->sweep = sweep_of(order);
     make->seed_count = peg_step_seeds(make->layout->id, order->step, make->seeds);
     cairn_status status = run(make, sector, error);

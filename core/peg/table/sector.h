@@ -2,7 +2,7 @@
 #ifndef CORE_PEG_TABLE_SECTOR_H
 #define CORE_PEG_TABLE_SECTOR_H
 
-#include "core/peg/table/feeds.h"
+#include "core/peg/table/kernel.h"
 
 enum {
     PEG_SECTOR_SAMPLES = 64

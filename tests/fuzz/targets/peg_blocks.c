@@ -39,7 +39,8 @@ static cairn_status write_links(const bytes *blocks, peg_step step, buffer *link
     peg_blocks source;
     uint64_t count;
     TRY(open_source(blocks, peg_step_before(step).pegs, &source, error));
-    return peg_links_write(moves, direction_of(step), &source, everything, 1, links, &count, error);
+    return peg_links_write(moves, direction_of(step), machine_has_avx2(), &source, everything, 1,
+                           links, &count, error);
 }
 
 static cairn_status make_sector(const bytes *blocks, peg_step step, bool avx2, peg_sector *sector,
