@@ -6,7 +6,7 @@
 #include "core/peg/table/messages.h"
 
 enum {
-    PEG_JOBS_A_THREAD = 3 /* at least, so that little is left when the first thread runs out */
+    PEG_JOBS_A_THREAD = 2 /* at least, so that little is left when the first thread runs out */
 };
 
 /* Each sector's first key and end, in order. */

@@ -1,6 +1,6 @@
 /* Counting what a finished row holds: its positions, their digest, and the games that end there. */
-#include "core/base/vector.h"
 #include "core/peg/table/kernel.h"
+#include "core/peg/table/patterns.h"
 
 /* A row's high holes under the symmetries that can give one of its positions its least image. */
 typedef struct {
@@ -44,40 +44,45 @@ static row_images leading_images(const peg_moves *moves, uint64_t key) {
     return leading;
 }
 
-static inline peg_set least_image(const peg_moves *moves, const row_images *high, uint32_t low) {
-    peg_set least = UINT64_MAX;
-    for (int i = 0; i < high->count; i++) {
-        const peg_set(*halves)[PEG_HALF_PATTERNS] = moves->position_images[high->symmetries[i]];
-        least = MIN(least, high->images[i] | halves[0][low % PEG_HALF_PATTERNS] |
-                               halves[1][low / PEG_HALF_PATTERNS]);
+static void find_least_images(const peg_moves *moves, const row_images *high,
+                              const uint32_t *patterns, int count, peg_set *restrict least) {
+    for (int i = 0; i < count; i++)
+        least[i] = UINT64_MAX;
+    for (int image = 0; image < high->count; image++) {
+        const peg_set(*halves)[PEG_HALF_PATTERNS] = moves->position_images[high->symmetries[image]];
+        peg_set pegs = high->images[image];
+        for (int i = 0; i < count; i++)
+            least[i] = MIN(least[i], pegs | halves[0][patterns[i] % PEG_HALF_PATTERNS] |
+                                         halves[1][patterns[i] / PEG_HALF_PATTERNS]);
     }
-    return least;
 }
 
 void VECTOR_NAME(peg_count)(const peg_sweep *sweep, const peg_new_row *row, uint64_t tag,
                             peg_tally *tally) {
-    const peg_layout *layout = &sweep->moves->layout;
-    row_images high = leading_images(sweep->moves, row->key);
-    unsigned keeping = high.count > 1 ? symmetries_keeping(layout, row) : 1;
-    if (keeping == 1 && !tag) {
-        tally->positions += row->entries;
+    const peg_moves *moves = sweep->moves;
+    row_images high = leading_images(moves, row->key);
+    unsigned keeping = high.count > 1 ? symmetries_keeping(&moves->layout, row) : 1;
+    tally->positions += row->entries;
+    if (keeping == 1 && !tag)
         return;
+
+    uint32_t patterns[PEG_ROW_ENTRIES + STRIDE], *end = patterns;
+    const uint32_t *lows = peg_layout_lows(&moves->layout, row->slice);
+    for (uint64_t left = row->present; left; left &= left - 1)
+        end = append_word(moves, lows, peg_first(left), row->words[peg_first(left)], end);
+    int count = (int)(end - patterns);
+    peg_set least[PEG_ROW_ENTRIES];
+    if (tag)
+        find_least_images(moves, &high, patterns, count, least);
+    uint64_t repeats = 0, digest = 0;
+    for (int i = 0; i < count; i++) {
+        uint64_t first = is_first_image(moves, keeping, patterns[i]);
+        repeats += !first;
+        if (tag)
+            digest +=
+                first * peg_digest_term(least[i], tag, row->width ? peg_new_row_value(row, i) : 0);
     }
-    uint64_t positions = 0, digest = 0;
-    const uint32_t *lows = peg_layout_lows(layout, row->slice);
-    int index = 0;
-    for (uint64_t left = row->present; left; left &= left - 1) {
-        int at = peg_first(left);
-        for (uint64_t word = row->words[at]; word; word &= word - 1, index++) {
-            uint32_t low = lows[64 * at + peg_first(word)];
-            uint64_t counts = is_first_image(sweep->moves, keeping, low);
-            positions += counts;
-            if (tag)
-                digest += counts * peg_digest_term(least_image(sweep->moves, &high, low), tag,
-                                                   row->width ? peg_new_row_value(row, index) : 0);
-        }
-    }
-    tally->positions += positions;
+    tally->positions -= repeats;
     tally->digest += digest;
 }
 

@@ -5,14 +5,13 @@
  * *hops* that are left:
  *
  *   a hop:  | the entry's index in its row | its pattern after the jump, 18 bits | */
-#include "core/base/vector.h"
 #include "core/peg/table/kernel.h"
+#include "core/peg/table/patterns.h"
 
 enum {
     BATCH = 32, /* links that are prepared together, so that their cache misses overlap */
     BATCH_PATTERNS = 2 * PEG_ROW_ENTRIES, /* or fewer links, once so many have been listed */
     MOST_WAITING = 1024,                  /* hops */
-    STRIDE = 8,                           /* the patterns in a vector */
     VECTORS = 4,                          /* that are filtered together */
     RUN = 256,                            /* hops that are landed together */
     INDEX_SHIFT = PEG_MAX_LOW_HOLES,
@@ -28,21 +27,8 @@ typedef enum {
     KEEP_LEAST
 } action;
 
-/* Both append to a list, and may write up to a stride past the end that they return. The first
- * takes the patterns of a stride that `mask` names, and the second the hops of one jump. */
+/* Appends the hops of one jump, and may write up to a stride past the end that it returns. */
 #ifdef VECTOR_AVX2
-
-VECTOR_INLINE uint32_t *append_lanes(const peg_moves *moves, vec lanes, unsigned mask,
-                                     uint32_t *to) {
-    vec order = vec_load((const uint8_t *)moves->set_bits[mask]);
-    vec_store((uint8_t *)to, _mm256_permutevar8x32_epi32(lanes, order));
-    return to + peg_count(mask);
-}
-
-VECTOR_INLINE uint32_t *append_patterns(const peg_moves *moves, const uint32_t *stride,
-                                        unsigned mask, uint32_t *to) {
-    return append_lanes(moves, vec_load((const uint8_t *)stride), mask, to);
-}
 
 VECTOR_INLINE uint32_t *append_hops(const peg_moves *moves, const uint32_t *patterns, int count,
                                     const peg_low_jump *jump, uint32_t *to) {
@@ -73,16 +59,6 @@ VECTOR_INLINE uint32_t *append_hops(const peg_moves *moves, const uint32_t *patt
 
 #else
 
-VECTOR_INLINE uint32_t *append_patterns(const peg_moves *moves, const uint32_t *stride,
-                                        unsigned mask, uint32_t *to) {
-    (void)moves;
-    for (int i = 0; i < STRIDE; i++) {
-        *to = stride[i];
-        to += mask >> i & 1;
-    }
-    return to;
-}
-
 VECTOR_INLINE uint32_t *append_hops(const peg_moves *moves, const uint32_t *patterns, int count,
                                     const peg_low_jump *jump, uint32_t *to) {
     (void)moves;
@@ -97,15 +73,10 @@ VECTOR_INLINE uint32_t *append_hops(const peg_moves *moves, const uint32_t *patt
 #endif
 
 static void list_patterns(const peg_moves *moves, const peg_row *row, uint32_t *patterns) {
-    const uint32_t *slice = peg_layout_lows(&moves->layout, row->slice);
+    const uint32_t *lows = peg_layout_lows(&moves->layout, row->slice);
     int stored = 0;
-    for (uint64_t left = row->present; left; left &= left - 1) {
-        const uint32_t *lows = slice + 64 * peg_first(left);
-        uint64_t word = peg_row_word(row, stored++);
-#pragma GCC unroll 8
-        for (int i = 0; i < 64; i += STRIDE)
-            patterns = append_patterns(moves, lows + i, (uint8_t)(word >> i), patterns);
-    }
+    for (uint64_t left = row->present; left; left &= left - 1)
+        patterns = append_word(moves, lows, peg_first(left), peg_row_word(row, stored++), patterns);
     for (int i = 0; i < VECTORS * STRIDE; i++)
         patterns[i] = NO_PATTERN;
 }
