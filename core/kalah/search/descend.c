@@ -8,6 +8,9 @@ enum {
      * than its hits save. But the forecast is believed for only so many nodes. */
     WORTH_MEMO = 3 * KALAH_BIT,
     TRUSTED_NODES = 256,
+    /* Below this cost the memo seldom decides a move, so the moves are ordered while it is fetched.
+     */
+    WORTH_WAITING = 8 * KALAH_BIT,
 };
 
 /* A node's moves, and what is known of them so far. */
@@ -15,6 +18,7 @@ typedef struct {
     kalah_frame frame;
     int stones, count;
     bool uses_memo;    /* for its moves */
+    bool awaits_memo;  /* before it orders them */
     int lower;         /* the most that any move is known to take */
     int refuted_upper; /* the most that those known to fall short could */
     kalah_move moves[KALAH_MAX_PITS];
@@ -119,9 +123,11 @@ static inline bool look_moves_up(kalah_searcher *searcher, node *at) {
     kalah_table_entry entries[KALAH_MAX_PITS];
     locate_moves(prover, at, into_table, entries);
     for (int i = 0, read = 0; i < at->count && searcher->status == CAIRN_OK; i++) {
-        verdict found = at->moves[i].gain >= into_table
-                            ? judge_by_table(searcher, at, i, entries[read++])
-                            : judge_by_memo(searcher, at, i);
+        verdict found = UNDECIDED;
+        if (at->moves[i].gain >= into_table)
+            found = judge_by_table(searcher, at, i, entries[read++]);
+        else if (at->awaits_memo)
+            found = judge_by_memo(searcher, at, i);
         if (found == REACHES)
             return true;
         if (found == UNDECIDED)
@@ -161,7 +167,8 @@ static inline bool search_moves(kalah_searcher *searcher, node *at) {
     for (int i = 0; i < queued; i++) {
         const kalah_option *option = queue[i];
         /* Since the look-up, an earlier move's search or another thread may have come by here. */
-        verdict found = i > 0 ? judge_by_memo(searcher, at, option->index) : UNDECIDED;
+        verdict found =
+            i > 0 || !at->awaits_memo ? judge_by_memo(searcher, at, option->index) : UNDECIDED;
         if (found == UNDECIDED) {
             mark busy = mark_for(searcher->team, option);
             if (i < at->open_count && i < queued - 1 &&
@@ -193,11 +200,15 @@ static inline void remember(kalah_searcher *searcher, const kalah_frame *frame,
         watcher->record(watcher->context, &(kalah_finding){frame->test, bounds, nodes, frame->ply});
 }
 
-/* The thread's nodes up to which the memo is left out below a test; 0 if it is not. Avalanche has
- * no forecast of the cost. */
+/* Avalanche has no forecast of the cost. */
+static inline bool is_cheaper(const kalah_searcher *searcher, kalah_forecast expected, int cost) {
+    return expected.cost < cost && searcher->team->prover->rules.sowing == KALAH_SOWING_SINGLE;
+}
+
+/* The thread's nodes up to which the memo is left out below a test; 0 if it is not. */
 static inline uint64_t trust_until(const kalah_searcher *searcher, const kalah_frame *parent,
                                    kalah_forecast expected) {
-    if (expected.cost >= WORTH_MEMO || searcher->team->prover->rules.sowing != KALAH_SOWING_SINGLE)
+    if (!is_cheaper(searcher, expected, WORTH_MEMO))
         return 0;
     return parent->trusted_until ? parent->trusted_until : searcher->stats.nodes + TRUSTED_NODES;
 }
@@ -213,6 +224,7 @@ static kalah_bounds search(kalah_searcher *searcher, kalah_frame *parent, kalah_
                              .ply = parent ? parent->ply + 1 : 0};
     at.frame.trusted_until = trust_until(searcher, parent, expected);
     at.uses_memo = searcher->stats.nodes >= at.frame.trusted_until;
+    at.awaits_memo = !is_cheaper(searcher, expected, WORTH_WAITING);
     at.stones = kalah_stones(test.position);
     at.count = at.open_count = at.lower = at.refuted_upper = 0;
     if (searcher->stats.nodes >= searcher->polled + searcher->team->poll_nodes)

@@ -4,7 +4,8 @@
 
 /* The dot product of this many takes and 15-bit weights fits 31 bits. */
 enum {
-    DOT_COLUMNS = 512
+    DOT_COLUMNS = 512,
+    TAKES_AT_ONCE = 4 /* that one pass over a line counts */
 };
 
 typedef struct {
@@ -12,6 +13,10 @@ typedef struct {
     size_t padded;       /* the columns, in whole vectors */
     int16_t *low, *high; /* the halves of each column's weight; 0 over the edge */
     uint64_t weight_sum;
+    /* How often each lane has had each take, and the vectors that this counts: at most 255. */
+    vec found[KALAH_TABLE_MAX_STONES + TAKES_AT_ONCE];
+    size_t counted;
+    int highest; /* of those takes */
 } encoder;
 
 static void weigh_columns(encoder *state) {
@@ -40,27 +45,31 @@ static uint64_t weigh_line(const encoder *state, const uint8_t *takes) {
     return sum;
 }
 
-/* Counts four takes in each pass over the line, from `lowest` up until all are accounted for. */
-static void count_takes(const encoder *state, const uint8_t *takes, int lowest) {
-    enum {
-        AT_ONCE = 4
-    };
-    uint64_t *counts = state->out->summary->takes;
-    int left = (int)state->out->shape.columns;
-    for (int take = lowest; left > 0 && take <= KALAH_TABLE_MAX_STONES; take += AT_ONCE) {
-        vec found[AT_ONCE], wanted[AT_ONCE];
-        for (int k = 0; k < AT_ONCE; k++) {
-            found[k] = vec_splat(0);
+static void sum_counts(encoder *state) {
+    for (int take = 0; take <= state->highest; take++) {
+        state->out->summary->takes[take] += vec_sum(state->found[take]);
+        state->found[take] = vec_splat(0);
+    }
+    state->counted = state->highest = 0;
+}
+
+static void count_takes(encoder *state, const uint8_t *takes, int lowest, int highest) {
+    size_t padded = state->padded;
+    if (state->counted + padded / VEC > UINT8_MAX)
+        sum_counts(state);
+    state->counted += padded / VEC;
+    state->highest = MAX(state->highest, highest);
+    for (int take = lowest; take <= highest; take += TAKES_AT_ONCE) {
+        vec found[TAKES_AT_ONCE], wanted[TAKES_AT_ONCE];
+        for (int k = 0; k < TAKES_AT_ONCE; k++) {
+            found[k] = state->found[take + k];
             wanted[k] = vec_splat(take + k);
         }
-        for (size_t column = 0; column < state->padded; column += VEC)
-            for (int k = 0; k < AT_ONCE; k++)
+        for (size_t column = 0; column < padded; column += VEC)
+            for (int k = 0; k < TAKES_AT_ONCE; k++)
                 found[k] = vec_sub(found[k], vec_equal(vec_load(takes + column), wanted[k]));
-        for (int k = 0; k < AT_ONCE; k++) {
-            int count = vec_sum(found[k]);
-            counts[MIN(take + k, KALAH_TABLE_MAX_STONES)] += count;
-            left -= count;
-        }
+        for (int k = 0; k < TAKES_AT_ONCE; k++)
+            state->found[take + k] = found[k];
     }
 }
 
@@ -81,9 +90,10 @@ static __attribute__((noinline)) void note_wide_group(kalah_encoding *out, uint3
     }
 }
 
-/* Writes up to 33 bytes, however short the group. Returns its base. */
+/* Writes up to 33 bytes, however short the group. Returns its base, and raises `*top` to its takes.
+ */
 VECTOR_INLINE int encode_group(kalah_encoding *out, uint32_t number, const uint8_t *takes,
-                               int count, uint8_t *coded) {
+                               int count, uint8_t *coded, vec *top) {
     int half = (count + 1) / 2;
     vec low = vec_load(takes), high = vec_load(takes + half);
     int base = vec_lowest(vec_min(low, high)); /* any takes past the group's end are 255 */
@@ -93,6 +103,7 @@ VECTOR_INLINE int encode_group(kalah_encoding *out, uint32_t number, const uint8
         low = vec_and(low, vec_equal(vec_beyond(half), vec_splat(0)));
         high = vec_and(high, vec_equal(vec_beyond(count - half), vec_splat(0)));
     }
+    *top = vec_max(*top, vec_add(vec_max(low, high), vec_splat(base)));
     coded[0] = base;
     vec_store(coded + 1, vec_or(vec_and(low, vec_splat(15)), vec_times_16(high)));
     if (__builtin_expect(vec_any(vec_or(low, high), vec_splat(0xf0)), 0)) {
@@ -102,7 +113,7 @@ VECTOR_INLINE int encode_group(kalah_encoding *out, uint32_t number, const uint8
     return base;
 }
 
-static void encode_line(const encoder *state, uint32_t line, uint8_t *takes) {
+static void encode_line(encoder *state, uint32_t line, uint8_t *takes) {
     kalah_encoding *out = state->out;
     size_t columns = out->shape.columns, column = 0;
     for (size_t edge = columns / VEC * VEC; edge < round_up(columns, KALAH_GROUP); edge += VEC)
@@ -111,15 +122,17 @@ static void encode_line(const encoder *state, uint32_t line, uint8_t *takes) {
     uint8_t *coded = out->block->data + kalah_group_offset(&out->shape, line, 0);
     uint32_t number = line * out->shape.groups;
     int lowest = KALAH_TABLE_MAX_STONES;
+    vec top = vec_splat(0);
     for (; column + KALAH_GROUP <= columns; column += KALAH_GROUP, coded += KALAH_GROUP_BYTES) {
-        int base = encode_group(out, number++, takes + column, KALAH_GROUP, coded);
+        int base = encode_group(out, number++, takes + column, KALAH_GROUP, coded, &top);
         lowest = MIN(lowest, base);
     }
     if (column < columns) {
-        int base = encode_group(out, number, takes + column, (int)(columns - column), coded);
+        int base = encode_group(out, number, takes + column, (int)(columns - column), coded, &top);
         lowest = MIN(lowest, base);
     }
-    count_takes(state, takes, lowest);
+    int highest = UINT8_MAX - vec_lowest(vec_sub(vec_splat(UINT8_MAX), top));
+    count_takes(state, takes, lowest, MIN(highest, KALAH_TABLE_MAX_STONES));
     out->summary->digest += weigh_line(state, takes) * kalah_waiter_weight(out->waiters[line]);
 }
 
@@ -128,7 +141,7 @@ void VECTOR_NAME(kalah_encode)(kalah_encoding *encoding, const kalah_matrix *tak
     int lines = (int)encoding->shape.lines, columns = (int)encoding->shape.columns;
     size_t stride = kalah_matrix_stride(columns);
     encoder state = {encoding, round_up(columns, VEC), (int16_t *)scratch,
-                     (int16_t *)scratch + stride, 0};
+                     (int16_t *)scratch + stride, .weight_sum = 0};
     weigh_columns(&state);
     for (int first = 0; first < lines; first += 2 * VEC) {
         kalah_matrix part = {scratch + 4 * stride, stride, MIN(2 * VEC, lines - first), columns};
@@ -141,4 +154,5 @@ void VECTOR_NAME(kalah_encode)(kalah_encoding *encoding, const kalah_matrix *tak
                         transposed ? kalah_matrix_row(&part, line - first)
                                    : kalah_matrix_row(takes, line));
     }
+    sum_counts(&state);
 }

@@ -50,6 +50,7 @@ typedef struct {
     uint32_t map;
     uint32_t first_tile; /* one for each of the map's sources */
     uint8_t again_gain;
+    bool begun;
     kalah_range runs; /* for another turn alone; their `band` is an index into the sources */
 } kalah_reading;
 

@@ -45,6 +45,13 @@ VECTOR_INLINE void decode_line(const kalah_tile *tile, uint32_t line, uint32_t a
     }
 }
 
+/* For the first lines of a route, which no earlier step prefetches. */
+VECTOR_INLINE void prefetch_line(const kalah_tile *tile, uint32_t line, uint32_t groups) {
+    for (; groups; groups &= groups - 1)
+        __builtin_prefetch(tile->data + kalah_group_offset(tile, line, __builtin_ctz(groups)) +
+                           KALAH_GROUP_BYTES / 2);
+}
+
 /* On a cache line, as a store that crosses one costs several. */
 static uint8_t *decoded_of(const kalah_gather *gather) {
     return gather->decoded.items + -(uintptr_t)gather->decoded.items % KALAH_GROUP;
@@ -92,6 +99,12 @@ static void pass_turn(const kalah_gather *gather, kalah_reading *reading, int en
     int columns = takes->columns;
     uint8_t *decoded = decoded_of(gather);
     vec all = vec_splat(stones);
+    if (!reading->begun && step->row < end_row) {
+        reading->begun = true;
+        for (const kalah_step *first = step; first < end && first - step < STEPS_AHEAD; first++)
+            for (uint32_t i = 0; i < map->sources.count; i++)
+                prefetch_line(&tiles[i], first->to, sources[i].groups);
+    }
     for (; step < end && step->row < end_row; step++) {
         uint32_t ahead = step[MIN(STEPS_AHEAD, end - step - 1)].to;
         for (uint32_t i = 0; i < map->sources.count; i++)
