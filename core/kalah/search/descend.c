@@ -6,7 +6,7 @@ enum {
     WORTH_MARKING = 3 * KALAH_BIT, /* below this cost, doing a test twice is cheaper than a mark */
     /* Below this cost, a test's moves are seldom met again, and the memo's cache misses cost more
      * than its hits save. But the forecast is believed for only so many nodes. */
-    WORTH_MEMO = 3 * KALAH_BIT,
+    WORTH_MEMO = 4 * KALAH_BIT,
     TRUSTED_NODES = 256,
     /* Below this cost the memo seldom decides a move, so the moves are ordered while it is fetched.
      */

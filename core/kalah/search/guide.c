@@ -14,7 +14,7 @@ enum {
     FIRST_LOOK_AHEAD = 5 * KALAH_BIT,
     NEXT_LOOK_AHEAD = 13 * KALAH_BIT / 8,
     /* It passes over a move that is reached this rarely, unless its price rivals the best. */
-    SELDOM_REACHED = 2 * KALAH_BIT,
+    SELDOM_REACHED = KALAH_BIT,
     RIVAL = KALAH_BIT,
     HOPELESS = 3 * KALAH_BIT, /* odds against */
 
