@@ -17,9 +17,10 @@ typedef struct {
 
 typedef ARRAY(sample) sample_list;
 
-uint64_t peg_cut_load(uint64_t level_load, int threads, uint64_t memory) {
+uint64_t peg_cut_load(uint64_t level_load, bool has_values, int threads, uint64_t memory) {
     uint64_t shared = divide_up(level_load, (uint64_t)PEG_JOBS_A_THREAD * MAX(threads, 1));
-    return MAX(MIN(MIN(shared, MOST_LOAD), memory / LOADS_IN_MEMORY), LEAST_LOAD);
+    uint64_t most = has_values ? MOST_LOAD : 2 * MOST_LOAD; /* which takes about as long */
+    return MAX(MIN(MIN(shared, most), memory / LOADS_IN_MEMORY), LEAST_LOAD);
 }
 
 uint64_t peg_cut_pieces(uint64_t level_load, uint64_t sector_load, int threads) {

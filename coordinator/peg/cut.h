@@ -13,7 +13,7 @@ enum {
 typedef ARRAY(uint64_t) peg_bounds;
 
 /* The load of a sector when a level of `level_load` is shared among `threads`. */
-uint64_t peg_cut_load(uint64_t level_load, int threads, uint64_t memory);
+uint64_t peg_cut_load(uint64_t level_load, bool has_values, int threads, uint64_t memory);
 
 /* How many sectors of at most that load it takes. A step lasts as long as its busiest thread, so if
  * there are more than `threads`, there are equally many for each. */

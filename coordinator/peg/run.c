@@ -163,7 +163,8 @@ static cairn_status prepare(task *host, const peg_manifest *manifest, peg_step s
     run->source_count = run->sources ? run->sources->n_sectors : 0;
     run->even_among = sector_load ? 1 : MAX(task_threads(host), 1);
     if (!sector_load)
-        run->sector_load = peg_cut_load(expected_load(run), task_threads(host), task_memory(host));
+        run->sector_load = peg_cut_load(expected_load(run), run->has_values, task_threads(host),
+                                        task_memory(host));
     return CAIRN_OK;
 }
 

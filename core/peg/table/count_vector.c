@@ -68,8 +68,10 @@ void VECTOR_NAME(peg_count)(const peg_sweep *sweep, const peg_new_row *row, uint
 
     uint32_t patterns[PEG_ROW_ENTRIES + STRIDE], *end = patterns;
     const uint32_t *lows = peg_layout_lows(&moves->layout, row->slice);
+    bool sparse = is_sparse(row->entries, row->present);
     for (uint64_t left = row->present; left; left &= left - 1)
-        end = append_word(moves, lows, peg_first(left), row->words[peg_first(left)], end);
+        end = append_word(moves, lows + 64 * peg_first(left), row->words[peg_first(left)], sparse,
+                          end);
     int count = (int)(end - patterns);
     peg_set least[PEG_ROW_ENTRIES];
     if (tag)

@@ -74,9 +74,11 @@ VECTOR_INLINE uint32_t *append_hops(const peg_moves *moves, const uint32_t *patt
 
 static void list_patterns(const peg_moves *moves, const peg_row *row, uint32_t *patterns) {
     const uint32_t *lows = peg_layout_lows(&moves->layout, row->slice);
+    bool sparse = is_sparse(row->entries, row->present);
     int stored = 0;
     for (uint64_t left = row->present; left; left &= left - 1)
-        patterns = append_word(moves, lows, peg_first(left), peg_row_word(row, stored++), patterns);
+        patterns = append_word(moves, lows + 64 * peg_first(left), peg_row_word(row, stored++),
+                               sparse, patterns);
     for (int i = 0; i < VECTORS * STRIDE; i++)
         patterns[i] = NO_PATTERN;
 }

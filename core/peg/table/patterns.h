@@ -1,6 +1,6 @@
 /* Listing a row's patterns, for the *_vector.c files. Which entries a row has cannot be predicted,
- * so no branch asks. Each function appends to a list, and may write up to a stride past the end
- * that it returns. */
+ * so branches seldom ask. Each function appends to a list, and may write up to a stride past the
+ * end that it returns. */
 #ifndef CORE_PEG_TABLE_PATTERNS_H
 #define CORE_PEG_TABLE_PATTERNS_H
 
@@ -8,7 +8,9 @@
 #include "core/peg/table/moves.h"
 
 enum {
-    STRIDE = 8 /* the patterns in a vector */
+    STRIDE = 8, /* the patterns in a vector */
+    BITS_AT_ONCE = 6,
+    SPARSE_ENTRIES = 4 /* in a word, on average; up to here, bit by bit is faster than by vectors */
 };
 
 #ifdef VECTOR_AVX2
@@ -20,32 +22,31 @@ VECTOR_INLINE uint32_t *append_lanes(const peg_moves *moves, vec lanes, unsigned
     return to + peg_count(mask);
 }
 
-VECTOR_INLINE uint32_t *append_stride(const peg_moves *moves, const uint32_t *stride, unsigned mask,
-                                      uint32_t *to) {
-    return append_lanes(moves, vec_load((const uint8_t *)stride), mask, to);
-}
-
-#else
-
-VECTOR_INLINE uint32_t *append_stride(const peg_moves *moves, const uint32_t *stride, unsigned mask,
-                                      uint32_t *to) {
-    (void)moves;
-    for (int i = 0; i < STRIDE; i++) {
-        *to = stride[i];
-        to += mask >> i & 1;
-    }
-    return to;
-}
-
 #endif
 
-/* Appends the patterns of the entries in `word`, which is the `at`th of the slice. */
-VECTOR_INLINE uint32_t *append_word(const peg_moves *moves, const uint32_t *slice_lows, int at,
-                                    uint64_t word, uint32_t *to) {
+VECTOR_INLINE bool is_sparse(int entries, uint64_t present) {
+    return entries <= SPARSE_ENTRIES * peg_count(present);
+}
+
+/* Appends those of 64 patterns that `word` names. */
+VECTOR_INLINE uint32_t *append_word(const peg_moves *moves, const uint32_t *lows, uint64_t word,
+                                    bool sparse, uint32_t *to) {
+#ifdef VECTOR_AVX2
+    if (!sparse) {
 #pragma GCC unroll 8
-    for (int i = 0; i < 64; i += STRIDE)
-        to = append_stride(moves, slice_lows + 64 * at + i, (uint8_t)(word >> i), to);
-    return to;
+        for (int i = 0; i < 64; i += STRIDE)
+            to = append_lanes(moves, vec_load((const uint8_t *)(lows + i)), (uint8_t)(word >> i),
+                              to);
+        return to;
+    }
+#endif
+    (void)moves, (void)sparse;
+    uint32_t *end = to + peg_count(word);
+    for (; word; to += BITS_AT_ONCE)
+#pragma GCC unroll 6
+        for (int i = 0; i < BITS_AT_ONCE; i++, word &= word - 1)
+            to[i] = lows[peg_first(word | peg_bit(63))];
+    return end;
 }
 
 #endif
