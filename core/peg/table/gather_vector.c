@@ -1,8 +1,8 @@
 /* Making the jumps into one row from the rows that link to it.
  *
- * Which entries a row has, and which of them allow a jump, cannot be predicted, so no branch asks.
- * The row's patterns are listed, the list is filtered for each jump, and one plain loop lands the
- * *hops* that are left:
+ * Which of a row's entries allow a jump cannot be predicted, so no branch asks. The row's patterns
+ * are listed, unless the ring still has them. The list is filtered for each jump, and one plain
+ * loop lands the *hops* that are left:
  *
  *   a hop:  | the entry's index in its row | its pattern after the jump, 18 bits | */
 #include "core/peg/table/kernel.h"
