@@ -78,6 +78,7 @@ void VECTOR_NAME(peg_count)(const peg_sweep *sweep, const peg_new_row *row, uint
         find_least_images(moves, &high, patterns, count, least);
     uint64_t repeats = 0, digest = 0;
     for (int i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): append_word filled them */
         uint64_t first = is_first_image(moves, keeping, patterns[i]);
         repeats += !first;
         if (tag)

@@ -5,6 +5,8 @@
  * loop lands the *hops* that are left:
  *
  *   a hop:  | the entry's index in its row | its pattern after the jump, 18 bits | */
+#include <assert.h>
+
 #include "core/peg/table/kernel.h"
 #include "core/peg/table/patterns.h"
 
@@ -91,7 +93,9 @@ typedef struct {
 
 VECTOR_INLINE void take_apart(const uint32_t *hops, size_t count, uint32_t width, action how,
                               hop_fields *restrict fields) {
-    for (size_t i = 0; i < divide_up(count, STRIDE) * STRIDE; i++) {
+    size_t padded = round_up(count, STRIDE);
+    assert(padded >= count);
+    for (size_t i = 0; i < padded; i++) {
         fields->lower[i] = hops[i] % PEG_HALF_PATTERNS;
         fields->upper[i] = hops[i] / PEG_HALF_PATTERNS % PEG_HALF_PATTERNS;
         if (how == ADD || how == KEEP_LEAST) {

@@ -108,7 +108,7 @@ int VECTOR_NAME(peg_link_row)(const peg_moves *moves, const peg_direction *direc
                               peg_link *restrict links) {
     row_images images;
     find_images(&moves->layout, row, &images);
-    few_patterns few;
+    few_patterns few = {0};
     bool has_few = list_if_few(&moves->layout, row, &few);
     int count = 0;
     for (int first = 0; first < direction->count; first += 64) {
