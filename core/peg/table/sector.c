@@ -105,6 +105,8 @@ static cairn_status make_filtered_rows(maker *make, const peg_blocks *filter, ca
     size_t next = 0, count = make->feeds.groups.count;
     for (uint32_t index = 0; index < filter->count; index++) {
         peg_feed_group group = {.key = peg_blocks_key(filter, index)};
+        if (index > 0 && group.key <= peg_blocks_key(filter, index - 1))
+            return peg_block_malformed(error);
         while (next < count && groups[next].key < group.key)
             next++;
         if (next < count && groups[next].key == group.key)
