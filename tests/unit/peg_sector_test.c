@@ -1,10 +1,10 @@
-/* Counts too large for any board that a test can build: they are planted in a sector's source. */
+/* Sectors that a test's tables never have: very large ones, and ones with planted, huge counts. */
 #include "core/base/machine.h"
 #include "core/peg/table/sector.h"
 #include "tests/support/check.h"
 #include "tests/support/peg_plain.h"
 
-/* Makes the next level of a small board, all of which is one sector. */
+/* Makes the next level of a board, all of which is one sector. */
 static cairn_status step_down(const peg_moves *moves, int pegs, bool avx2, peg_sector *sector,
                               cairn_error *error) {
     static const uint64_t everything[] = {0, UINT64_MAX};
@@ -13,7 +13,8 @@ static cairn_status step_down(const peg_moves *moves, int pegs, bool avx2, peg_s
     uint64_t count;
     peg_sector before = *sector;
     TRY(peg_blocks_open_rows(&source.blocks, buffer_bytes(&before.rows), pegs + 1, error));
-    TRY(peg_blocks_open_values(&source.blocks, buffer_bytes(&before.values), error));
+    if (before.values.size)
+        TRY(peg_blocks_open_values(&source.blocks, buffer_bytes(&before.values), error));
     TRY(peg_links_write(moves, &moves->forward, avx2, &source.blocks, everything, 1, &links, &count,
                         error));
     source.links = buffer_bytes(&links);
@@ -89,10 +90,35 @@ static void an_overflow_is_an_error(void **state) {
     assert_fails(peg_total_add(&sum, (peg_total)1 << 127, 2, &error), CAIRN_FAILED, "overflows");
 }
 
+/* A level is one sector here, and the last ones list more patterns than the largest ring holds. */
+static void levels_that_overrun_the_ring_are_right(void **state) {
+    (void)state;
+    static const uint64_t published[] = {1,    2,     8,     39,     171,    719,    2757,
+                                         9751, 31312, 89927, 229614, 517854, 1022224};
+    peg_table_id id = {PEG_TABLE_POSITIONS, plain_problem("board", "english", NULL)};
+    peg_split split = peg_split_choose(&id, 0);
+    peg_moves *moves;
+    cairn_error error;
+    assert_ok(peg_moves_make(&id, &split, &moves, &error));
+    for (int avx2 = 0; avx2 <= machine_has_avx2(); avx2++) {
+        int pegs = peg_table_most_pegs(&id);
+        peg_sector sector;
+        assert_ok(peg_sector_make(&(peg_sector_order){moves, {PEG_REACHED, pegs}, .avx2 = avx2},
+                                  &sector, &error));
+        for (size_t level = 0; level < COUNT_OF(published); level++) {
+            assert_ok(step_down(moves, --pegs, avx2, &sector, &error));
+            assert_int_equal(sector.tally.positions, published[level]);
+        }
+        peg_sector_free(&sector);
+    }
+    peg_moves_free(moves);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_of_every_width_are_exact),
         cmocka_unit_test(an_overflow_is_an_error),
+        cmocka_unit_test(levels_that_overrun_the_ring_are_right),
     };
     return cmocka_run_group_tests_name("peg sectors", tests, NULL, NULL);
 }
