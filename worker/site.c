@@ -348,6 +348,14 @@ static uint64_t bytes_to_report(worker_site *site) {
     return fresh;
 }
 
+/* Takes what it can of the commit's work, if the job's blocks go to a database of this process. */
+static void prepare_commit(const worker_site *site, const wire_blocks *outputs) {
+    db *database = site->shard ? shard_database(site->shard) : site->database;
+    for (size_t i = 0; database && i < outputs->count; i++)
+        if (!outputs->items[i]->scratch)
+            db_expect_write(database, outputs->items[i]->sealed.size);
+}
+
 void site_end_job(job *work, cairn_status status, const cairn_error *cause) {
     if (job_cancelled(work))
         return;
@@ -366,6 +374,8 @@ void site_end_job(job *work, cairn_status status, const cairn_error *cause) {
     bool caches = ending.status == CAIRN_OK && site->cache && !site->shard;
     for (size_t i = 0; caches && i < work->outputs.count; i++) /* they are likely inputs soon */
         block_cache_put(site->cache, work->outputs.items[i]->key, work->outputs.items[i]->sealed);
+    if (ending.status == CAIRN_OK)
+        prepare_commit(site, &work->outputs);
     wire_parcel result = job_result(work, ending);
     if (work->outputs.count > 0)
         shard_keep(site->shard, self->order->lease, &work->outputs, &result);

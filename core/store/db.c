@@ -117,6 +117,7 @@ static cairn_status open_as(const char *path, db_mode mode, bool takes_parts, db
     opened->takes_parts = takes_parts;
     opened->format = DB_FORMAT;
     pthread_mutex_init(&opened->map_lock, NULL);
+    pthread_mutex_init(&opened->tail.lock, NULL);
     cairn_status status = db_folder_claim(path, mode, &opened->folder, error);
     if (status == CAIRN_OK)
         status = open_env(opened, error);
@@ -145,6 +146,7 @@ void db_close(db *database) {
         mdb_env_close(database->env);
     db_folder_release(&database->folder);
     pthread_mutex_destroy(&database->map_lock);
+    pthread_mutex_destroy(&database->tail.lock);
     free(database);
 }
 
@@ -218,12 +220,8 @@ cairn_status db_check_in_place(const db *database, cairn_error *error) {
         db_path(database));
 }
 
-static int make_room(db *database, const db_change *changes, size_t count) {
-    uint64_t size = 0;
-    for (size_t i = 0; i < count; i++)
-        size += changes[i].sealed.size;
-    database->has_spare_room = true;
-    return env_make_room(database->env, count, size);
+void db_expect_write(db *database, uint64_t size) {
+    db_tail_prepare(&database->tail, size);
 }
 
 static int commit(db *database, const db_change *changes, size_t count) {
@@ -233,13 +231,19 @@ static int commit(db *database, const db_change *changes, size_t count) {
     int code = db_begin(database, 0, &transaction, &keys);
     if (code != 0)
         return code;
-    code = make_room(database, changes, count);
+    uint64_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += changes[i].sealed.size;
+    database->has_spare_room = true;
+    code = env_make_room(database->env, count, size);
     for (size_t i = 0; i < count && code == 0; i++)
         code = env_change(transaction, keys, changes[i].key, changes[i].sealed, 0);
     if (code == 0)
         code = mdb_txn_commit(transaction);
     else
         mdb_txn_abort(transaction);
+    if (code == 0)
+        db_tail_advance(&database->tail, database->env, size);
     db_release_map(database);
     return code;
 }

@@ -6,6 +6,7 @@
 
 #include "core/store/env.h"
 #include "core/store/folder.h"
+#include "core/store/tail.h"
 
 struct db {
     MDB_env *env; /* NULL for a missing database, which reads as an empty one */
@@ -15,6 +16,7 @@ struct db {
     uint64_t identity;
     _Atomic int format;
     _Atomic uint64_t checked_generation; /* at which the format was last found acceptable */
+    db_tail tail;                        /* known from the first commit on */
     bool has_spare_room;                 /* at the end of the file */
 
     /* A map that has been outgrown moves, which it can only while nothing points into it. */

@@ -206,6 +206,11 @@ size_t env_map_size(MDB_env *env) {
     return info.me_mapsize;
 }
 
+uint64_t env_used_size(MDB_env *env) {
+    extent file = {0};
+    return measure(env, &file) == 0 ? file.needed : 0;
+}
+
 int env_grow_map(MDB_env *env) {
     extent file = {0};
     unsigned flags = 0;

@@ -33,6 +33,8 @@ cairn_status env_open(const char *path, unsigned flags, size_t map_size, MDB_env
                       cairn_error *error);
 /* How large it can grow. */
 size_t env_map_size(MDB_env *env);
+/* The bytes up to the end of its last committed page. */
+uint64_t env_used_size(MDB_env *env);
 /* Moves to a larger map, after MDB_MAP_RESIZED or MDB_MAP_FULL. No transaction may be active in
  * this process. Returns LMDB's code: MDB_MAP_FULL if there is no room for one, and MDB_PANIC if the
  * environment can only be closed. */
