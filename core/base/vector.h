@@ -13,6 +13,10 @@ enum {
 
 #define VECTOR_INLINE static inline __attribute__((always_inline))
 
+/* For the body of a loop that is short of registers. Inlined, its addresses would be worked out
+ * once and kept on the stack, which is slow for the reason below. */
+#define VECTOR_APART static __attribute__((noinline))
+
 /* Keeps the compiler from moving loads below this point. Where speculative store bypass is off, as
  * in many virtual machines, a load waits until the addresses of all earlier stores are known. So a
  * loop that looks up where to store is two or three times faster if it looks up several first. */
@@ -48,6 +52,28 @@ VECTOR_INLINE void vec_store(uint8_t *to, vec a) {
 
 VECTOR_INLINE vec vec_splat(int byte) {
     return _mm256_set1_epi8((char)byte);
+}
+
+VECTOR_INLINE vec vec_splat_word(uint64_t word) {
+    return _mm256_set1_epi64x((long long)word);
+}
+
+/* The low halves of both, and their high halves. */
+VECTOR_INLINE vec vec_low_halves(vec a, vec b) {
+    return _mm256_inserti128_si256(a, _mm256_castsi256_si128(b), 1);
+}
+
+VECTOR_INLINE vec vec_high_halves(vec a, vec b) {
+    return _mm256_permute2x128_si256(a, b, 0x31);
+}
+
+/* The bytes at 16 `offsets`, in each half. */
+VECTOR_INLINE vec vec_pick_bytes(const uint8_t *from, const uint32_t *offsets) {
+#define BYTE(i) (char)from[offsets[i]]
+    return _mm256_broadcastsi128_si256(_mm_setr_epi8(
+        BYTE(0), BYTE(1), BYTE(2), BYTE(3), BYTE(4), BYTE(5), BYTE(6), BYTE(7), BYTE(8), BYTE(9),
+        BYTE(10), BYTE(11), BYTE(12), BYTE(13), BYTE(14), BYTE(15)));
+#undef BYTE
 }
 
 VECTOR_INLINE vec vec_high_nibbles(vec a) {
@@ -128,6 +154,27 @@ VECTOR_INLINE void vec_store(uint8_t *to, vec a) {
 VECTOR_INLINE vec vec_splat(int byte) {
     vec_half half = (vec_half){0} + (uint8_t)byte;
     return (vec){half, half};
+}
+
+VECTOR_INLINE vec vec_splat_word(uint64_t word) {
+    typedef uint64_t words __attribute__((vector_size(VEC_HALF)));
+    vec_half half = (vec_half)(words){word, word};
+    return (vec){half, half};
+}
+
+VECTOR_INLINE vec vec_low_halves(vec a, vec b) {
+    return (vec){a.low, b.low};
+}
+
+VECTOR_INLINE vec vec_high_halves(vec a, vec b) {
+    return (vec){a.high, b.high};
+}
+
+VECTOR_INLINE vec vec_pick_bytes(const uint8_t *from, const uint32_t *offsets) {
+    uint8_t picked[VEC_HALF];
+    for (int i = 0; i < VEC_HALF; i++)
+        picked[i] = from[offsets[i]];
+    return vec_load_halves(picked, picked);
 }
 
 VECTOR_INLINE vec vec_high_nibbles(vec a) {

@@ -1,11 +1,12 @@
 /* Planning how one side of a job reads the tiles that its moves lead to.
  *
  * A move that passes the turn reads one stored line, the mover's new row, at the columns to which
- * its effect takes the waiter's rows. Only the groups that hold those columns are decoded, each to
- * its own place in `decoded`, and *pieces* then copy the runs into the order of the waiter's rows:
+ * its effect takes the waiter's rows. The moves of a route are read 16 at a time, into a strip
+ * (strip.h) of each band that the effect leads into, and only the groups that hold those columns
+ * are decoded. The effect's *map* has the place of each of the waiter's rows among the strips:
  *
- *   decoded   | nothing | source tile 0 ..abc.de... | source tile 1 .fgh.. |
- *   line      | abcde--fgh |                         - is `nothing`: the effect does not apply
+ *   strips   | nothing | source 0 ..abc.de... | source 1 .fgh.. |
+ *   places   | a b c d e - - f g h |                     - is `nothing`: the effect does not apply
  *
  * A move that earns another turn reads one stored column, over the lines that its runs name. */
 #ifndef CORE_KALAH_TABLE_GATHER_H
@@ -13,24 +14,18 @@
 
 #include "core/kalah/table/kernel.h"
 #include "core/kalah/table/runs.h"
-#include "core/kalah/table/tile.h"
+#include "core/kalah/table/strip.h"
 
-/* A piece copies at most this many bytes. It may overshoot its run, because the next overwrites the
- * excess. */
 enum {
-    KALAH_PIECE = 32,
-    KALAH_PIECES_AT_ONCE = 4 /* a map repeats its last piece up to a multiple of this */
+    KALAH_NOTHING = 0,      /* its place */
+    KALAH_AGAIN_STRIPS = 4, /* decoded at once for another turn: a cache line of each row */
 };
-
-typedef struct {
-    uint32_t from, to;
-} kalah_piece;
 
 /* A band that an effect leads into. */
 typedef struct {
     uint32_t band;
     uint32_t groups; /* a bit for each that is used */
-    uint32_t place;  /* of its first column in `decoded` */
+    uint32_t place;  /* of its strip */
 } kalah_source;
 
 typedef struct {
@@ -39,9 +34,8 @@ typedef struct {
 
 typedef struct {
     kalah_effect effect;
-    kalah_range sources, pieces;
-    uint32_t piece_size; /* 8, 16 or KALAH_PIECE */
-    bool in_order;       /* the line lies in `decoded` as it is, from the first piece's place on */
+    kalah_range sources;
+    uint32_t first_place; /* they are filled up with `nothing` to a whole group */
 } kalah_column_map;
 
 /* A route, ready to follow. */
@@ -50,8 +44,7 @@ typedef struct {
     uint32_t map;
     uint32_t first_tile; /* one for each of the map's sources */
     uint8_t again_gain;
-    bool begun;
-    kalah_range runs; /* for another turn alone; their `band` is an index into the sources */
+    kalah_range runs; /* for another turn alone */
 } kalah_reading;
 
 /* Starts zeroed, and can be planned again and again. */
@@ -59,11 +52,12 @@ typedef struct {
     ARRAY(kalah_reading) readings;
     ARRAY(kalah_column_map) maps;
     ARRAY(kalah_source) sources;
-    ARRAY(kalah_piece) pieces;
+    ARRAY(uint32_t) places;
+    ARRAY(kalah_run) again_runs;
     ARRAY(kalah_tile_id) tile_ids;
     ARRAY(kalah_tile) tiles; /* those, once they are open */
-    ARRAY(uint8_t) decoded;  /* with a group to spare, for aligning it */
-    kalah_runs again_runs, runs;
+    size_t strips_size;      /* the most that a reading needs */
+    kalah_runs listed;       /* while it is planned */
 } kalah_gather;
 
 cairn_status kalah_gather_plan(kalah_gather *gather, const kalah_layout *layout,
@@ -71,5 +65,13 @@ cairn_status kalah_gather_plan(kalah_gather *gather, const kalah_layout *layout,
 cairn_status kalah_gather_open(kalah_gather *gather, const kalah_layout *layout,
                                block_source *source, cairn_error *error);
 void kalah_gather_free(kalah_gather *gather);
+
+/* The groups of each line that a route which earns another turn reads. */
+static inline uint32_t kalah_again_groups(const kalah_reading *reading) {
+    uint32_t groups = 0;
+    for (const kalah_step *step = reading->step; step < reading->end; step++)
+        groups |= 1U << step->to / KALAH_GROUP;
+    return groups;
+}
 
 #endif

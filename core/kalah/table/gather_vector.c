@@ -2,171 +2,121 @@
 #include "core/base/vector.h"
 #include "core/kalah/table/stages.h"
 
-/* Rows taken through all their routes together, so that they stay in the cache meanwhile. */
 enum {
-    ROWS_AT_ONCE = 64
-};
-/* How many steps of a route ahead its lines are prefetched. */
-enum {
-    STEPS_AHEAD = 12
+    AGAIN_LINES = KALAH_AGAIN_STRIPS * KALAH_LANES
 };
 
-static __attribute__((noinline)) void add_planes(const kalah_tile *tile, uint32_t line,
-                                                 uint32_t group, uint8_t *takes) {
-    uint32_t offset = kalah_planes_offset(tile, line, group);
-    for (uint32_t plane = 0; offset && plane < tile->plane_count; plane++) {
-        const uint8_t *bits = tile->data + offset + 8 * plane;
-        for (int i = 0; i < KALAH_GROUP; i += VEC)
-            vec_store(takes + i,
-                      vec_add(vec_load(takes + i), vec_and(vec_of_bits(load_u32(bits + i / 8)),
-                                                           vec_splat(16 << plane))));
-    }
-}
-
-/* Decodes the `groups` of a line to their columns in `takes`, and prefetches those of `ahead`. */
-VECTOR_INLINE void decode_line(const kalah_tile *tile, uint32_t line, uint32_t ahead,
-                               uint32_t groups, uint8_t *takes) {
-    const uint8_t *coded_line = tile->data + kalah_group_offset(tile, line, 0);
-    const uint8_t *line_ahead = tile->data + kalah_group_offset(tile, ahead, 0);
-    size_t last = tile->groups - 1, last_half = kalah_group_half(tile, last);
-    for (; groups; groups &= groups - 1) {
-        size_t group = __builtin_ctz(groups);
-        const uint8_t *coded = coded_line + group * KALAH_GROUP_BYTES;
-        uint8_t *out = takes + group * KALAH_GROUP;
-        __builtin_prefetch(line_ahead + group * KALAH_GROUP_BYTES);
-        __builtin_prefetch(line_ahead + group * KALAH_GROUP_BYTES + KALAH_GROUP_BYTES - 1);
-        bool wide = coded[0] & KALAH_WIDE;
-        vec base = vec_and(vec_splat(coded[0]), vec_splat(~KALAH_WIDE)),
-            pairs = vec_load(coded + 1);
-        vec_store(out, vec_add(base, vec_and(pairs, vec_splat(15))));
-        vec_store(out + (group == last ? last_half : VEC), vec_add(base, vec_high_nibbles(pairs)));
-        if (__builtin_expect(wide, 0))
-            add_planes(tile, line, group, out);
-    }
-}
-
-/* For the first lines of a route, which no earlier step prefetches. */
-VECTOR_INLINE void prefetch_line(const kalah_tile *tile, uint32_t line, uint32_t groups) {
-    for (; groups; groups &= groups - 1)
-        __builtin_prefetch(tile->data + kalah_group_offset(tile, line, __builtin_ctz(groups)) +
-                           KALAH_GROUP_BYTES / 2);
-}
-
-/* On a cache line, as a store that crosses one costs several. */
-static uint8_t *decoded_of(const kalah_gather *gather) {
-    return gather->decoded.items + -(uintptr_t)gather->decoded.items % KALAH_GROUP;
-}
-
-/* `size` is a constant, so that each copy is one load and one store. */
-VECTOR_INLINE void copy_pieces(const kalah_piece *piece, size_t count, size_t size,
-                               const uint8_t *decoded, uint8_t *line) {
-    for (const kalah_piece *end = piece + count; piece < end; piece += KALAH_PIECES_AT_ONCE) {
-        kalah_piece some[KALAH_PIECES_AT_ONCE];
+/* The mover gets what the other leaves. */
+VECTOR_APART void raise_rows(uint8_t *const *rows, size_t columns, const uint8_t *strips,
+                             const uint32_t *places, int stones) {
+    for (size_t column = 0; column < columns; column += VEC, places += VEC) {
+        vec square[VEC_HALF];
+#pragma GCC unroll 16
+        for (int i = 0; i < VEC_HALF; i++)
+            square[i] = vec_sub(vec_splat(stones),
+                                vec_load_halves(strips + places[i], strips + places[VEC_HALF + i]));
+        vec_transpose(square);
+#pragma GCC unroll 2
+        for (int first = 0; first < KALAH_LANES; first += KALAH_LANES / 2) {
+            uint8_t *own[KALAH_LANES / 2];
 #pragma GCC unroll 8
-        for (int i = 0; i < KALAH_PIECES_AT_ONCE; i++)
-            some[i] = piece[i];
-        vec_loads_first();
+            for (int i = 0; i < KALAH_LANES / 2; i++)
+                own[i] = rows[first + i];
+            vec_loads_first();
 #pragma GCC unroll 8
-        for (int i = 0; i < KALAH_PIECES_AT_ONCE; i++)
-            if (size == VEC)
-                vec_store(line + some[i].to, vec_load(decoded + some[i].from));
-            else
-                memcpy(line + some[i].to, decoded + some[i].from, size);
+            for (int i = 0; i < KALAH_LANES / 2; i++)
+                vec_raise(own[i] + column, square[first + i]);
+        }
     }
 }
 
-VECTOR_INLINE const uint8_t *arrange(const kalah_gather *gather, const kalah_column_map *map,
-                                     const uint8_t *decoded, uint8_t *line) {
-    const kalah_piece *pieces = gather->pieces.items + map->pieces.first;
-    if (map->in_order)
-        return decoded + pieces->from;
-    if (map->piece_size == 8)
-        copy_pieces(pieces, map->pieces.count, 8, decoded, line);
-    else if (map->piece_size == 16)
-        copy_pieces(pieces, map->pieces.count, 16, decoded, line);
-    else
-        copy_pieces(pieces, map->pieces.count, VEC, decoded, line);
-    return line;
-}
-
-/* Follows a route's steps for the rows below `end_row`. The mover gets what the other leaves. */
-static void pass_turn(const kalah_gather *gather, kalah_reading *reading, int end_row, int stones,
-                      const kalah_matrix *takes, uint8_t *line) {
+/* Follows a route's steps, a strip at a time. The last strip repeats the last step. */
+static void pass_turn(const kalah_gather *gather, const kalah_reading *reading, int stones,
+                      const kalah_matrix *takes, uint8_t *strips) {
     const kalah_column_map *map = &gather->maps.items[reading->map];
     const kalah_source *sources = gather->sources.items + map->sources.first;
     const kalah_tile *tiles = gather->tiles.items + reading->first_tile;
-    const kalah_step *step = reading->step, *end = reading->end;
-    int columns = takes->columns;
-    uint8_t *decoded = decoded_of(gather);
-    vec all = vec_splat(stones);
-    if (!reading->begun && step->row < end_row) {
-        reading->begun = true;
-        for (const kalah_step *first = step; first < end && first - step < STEPS_AHEAD; first++)
-            for (uint32_t i = 0; i < map->sources.count; i++)
-                prefetch_line(&tiles[i], first->to, sources[i].groups);
-    }
-    for (; step < end && step->row < end_row; step++) {
-        uint32_t ahead = step[MIN(STEPS_AHEAD, end - step - 1)].to;
+    /* If the other side takes everything the move is worth 0, which raises nothing. */
+    memset(strips + KALAH_NOTHING, stones, KALAH_LANES);
+    for (ptrdiff_t first = 0; first < reading->end - reading->step; first += KALAH_LANES) {
+        const kalah_step *steps = reading->step + first;
+        uint16_t lines[2 * KALAH_LANES];
+        uint8_t *rows[KALAH_LANES];
+        ptrdiff_t last = reading->end - steps - 1;
+        for (int i = 0; i < 2 * KALAH_LANES; i++)
+            lines[i] = steps[MIN(i, last)].to;
+        for (int i = 0; i < KALAH_LANES; i++)
+            rows[i] = kalah_matrix_row(takes, steps[MIN(i, last)].row);
+        for (uint32_t i = 0; first == 0 && i < map->sources.count; i++)
+            VECTOR_NAME(kalah_strip_prefetch)(&tiles[i], lines, sources[i].groups);
         for (uint32_t i = 0; i < map->sources.count; i++)
-            decode_line(&tiles[i], step->to, ahead, sources[i].groups, decoded + sources[i].place);
-        const uint8_t *other = arrange(gather, map, decoded, line);
-        uint8_t *own = kalah_matrix_row(takes, step->row);
-        for (int column = 0; column < columns; column += VEC)
-            vec_raise(own + column, vec_sub(all, vec_load(other + column)));
+            VECTOR_NAME(kalah_strip_decode)
+            (&tiles[i], lines, sources[i].groups, strips + sources[i].place);
+        raise_rows(rows, takes->columns, strips, gather->places.items + map->first_place, stones);
     }
-    reading->step = step;
 }
 
-/* The mover's rows are stored as columns, so 32 lines at a time are decoded and transposed. */
-static void move_again(const kalah_gather *gather, const kalah_reading *reading,
-                       const kalah_matrix *takes, uint8_t *scratch) {
-    const kalah_tile *tiles = gather->tiles.items + reading->first_tile;
+/* The lines of one source of a route that earns another turn, by the waiter's row. */
+typedef struct {
+    uint16_t lines[KALAH_MAX_BAND_ROWS + AGAIN_LINES];
+    uint8_t applies[KALAH_MAX_BAND_ROWS]; /* 0 where the row leads into another source, else 255 */
+} again_lines;
+
+static void list_lines(const kalah_gather *gather, const kalah_reading *reading, uint32_t source,
+                       size_t columns, again_lines *list) {
     const kalah_run *run = gather->again_runs.items + reading->runs.first;
-    size_t stride = kalah_matrix_stride(tiles->columns);
-    uint8_t *lines = scratch, *columns = scratch + VEC * stride;
-
-    uint32_t groups = 0;
-    uint64_t squares[KALAH_MAX_BAND_ROWS / VEC_HALF / 64] = {0};
-    for (const kalah_step *step = reading->step; step < reading->end; step++) {
-        groups |= 1U << step->to / KALAH_GROUP;
-        squares[step->to / VEC_HALF / 64] |= (uint64_t)1 << step->to / VEC_HALF % 64;
-    }
-
-    vec gain = vec_splat(reading->again_gain);
-    for (int first = 0; first < takes->columns; first += VEC) {
-        for (int row = first; row < MIN(first + VEC, takes->columns); row++) {
-            run += row == run->row + run->length;
-            const kalah_tile *tile = &tiles[run->band];
-            uint32_t line = run->to + (row - run->row);
-            decode_line(tile, line, MIN(line + VEC, tile->lines - 1), groups,
-                        lines + (row - first) * stride);
+    const kalah_run *end = run + reading->runs.count;
+    while (run->source != source)
+        run++;
+    memset(list->applies, 0, round_up(columns, AGAIN_LINES));
+    for (size_t row = 0; row < round_up(columns, AGAIN_LINES) + KALAH_LANES; row++)
+        list->lines[row] = run->to; /* one that is read anyway */
+    for (; run < end; run++) {
+        for (int i = 0; run->source == source && i < run->length; i++) {
+            list->lines[run->row + i] = run->to + i;
+            list->applies[run->row + i] = 255;
         }
-        for (size_t word = 0; word < COUNT_OF(squares); word++) {
-            for (uint64_t left = squares[word]; left; left &= left - 1) {
-                size_t column = (word * 64 + __builtin_ctzll(left)) * VEC_HALF;
-                vec_copy_transposed(lines + column, stride, columns + column * VEC, VEC);
+    }
+}
+
+/* The mover's new rows are stored as columns, so a strip has 16 takes of each as they are wanted.
+ */
+static void move_again(const kalah_gather *gather, const kalah_reading *reading, uint32_t source,
+                       const kalah_matrix *takes, uint8_t *strips) {
+    const kalah_tile *tile = &gather->tiles.items[reading->first_tile + source];
+    size_t size = kalah_strip_size(tile->columns), columns = takes->columns;
+    uint32_t groups = kalah_again_groups(reading);
+    again_lines list;
+    list_lines(gather, reading, source, columns, &list);
+    vec gain = vec_splat(reading->again_gain);
+    for (size_t first = 0; first < columns; first += AGAIN_LINES) {
+        vec applies[] = {vec_load(list.applies + first), vec_load(list.applies + first + VEC)};
+        if (!vec_any(vec_or(applies[0], applies[1]), vec_splat(255)))
+            continue;
+        for (size_t i = 0; i < AGAIN_LINES / KALAH_LANES && first + i * KALAH_LANES < columns; i++)
+            VECTOR_NAME(kalah_strip_decode)
+            (tile, list.lines + first + i * KALAH_LANES, groups, strips + i * size);
+        kalah_matrix part = {.data = takes->data + first, .stride = takes->stride};
+        for (const kalah_step *step = reading->step, *end = reading->end; step < end; step++) {
+            const uint8_t *from = strips + kalah_strip_place(step->to);
+            uint8_t *own = kalah_matrix_row(&part, step->row);
+            for (int i = 0; i < 2; i++) {
+                vec after = vec_load_halves(from + 2 * i * size, from + (2 * i + 1) * size);
+                vec_raise(own + i * VEC, vec_and(vec_add(gain, after), applies[i]));
             }
         }
-        kalah_matrix part = {.data = takes->data + first, .stride = takes->stride};
-        for (const kalah_step *step = reading->step, *end = reading->end; step < end; step++)
-            vec_raise(kalah_matrix_row(&part, step->row),
-                      vec_add(gain, vec_load(columns + (size_t)step->to * VEC)));
     }
 }
 
 void VECTOR_NAME(kalah_gather)(const kalah_gather *gather, int stones, const kalah_matrix *takes,
-                               uint8_t *scratch) {
-    kalah_reading *readings = gather->readings.items;
-    /* If the other side takes everything the move is worth 0, which raises nothing. */
-    memset(decoded_of(gather), stones, KALAH_PIECE);
-    for (int row = 0; row < takes->rows; row += ROWS_AT_ONCE) {
-        int end_row = MIN(row + ROWS_AT_ONCE, takes->rows);
-        memset(kalah_matrix_row(takes, row), 0, (end_row - row) * takes->stride);
-        for (size_t i = 0; i < gather->readings.count; i++)
-            if (!readings[i].again_gain)
-                pass_turn(gather, &readings[i], end_row, stones, takes, scratch);
+                               uint8_t *strips) {
+    memset(takes->data, 0, takes->rows * takes->stride);
+    for (size_t i = 0; i < gather->readings.count; i++) {
+        const kalah_reading *reading = &gather->readings.items[i];
+        if (!reading->again_gain)
+            pass_turn(gather, reading, stones, takes, strips);
+        else
+            for (uint32_t k = 0; k < gather->maps.items[reading->map].sources.count; k++)
+                move_again(gather, reading, k, takes, strips);
     }
-    for (size_t i = 0; i < gather->readings.count; i++)
-        if (readings[i].again_gain)
-            move_again(gather, &readings[i], takes, scratch);
 }

@@ -51,7 +51,7 @@ void kalah_inputs_free(kalah_inputs *inputs) {
     free(inputs->tiles.items);
     free(inputs->listed);
     kalah_band_moves_free(&inputs->moves);
-    free(inputs->runs.items);
+    kalah_runs_free(&inputs->runs);
     free(inputs);
 }
 
@@ -77,13 +77,9 @@ static const reach *find_reach(kalah_inputs *inputs, uint32_t band, kalah_effect
     if (!kalah_runs_list(&inputs->runs, inputs->layout, band, effect))
         return NULL;
     size_t first = inputs->reached.count;
-    for (size_t i = 0; i < inputs->runs.count; i++) {
-        size_t seen = inputs->reached.count;
-        while (seen > first && inputs->reached.items[seen - 1] != inputs->runs.items[i].band)
-            seen--;
-        if (seen == first && !ARRAY_PUSH(&inputs->reached, inputs->runs.items[i].band))
+    for (size_t i = 0; i < inputs->runs.bands.count; i++)
+        if (!ARRAY_PUSH(&inputs->reached, inputs->runs.bands.items[i]))
             return NULL;
-    }
     if (!ARRAY_PUSH(&notes->reaches, (reach){effect, first, inputs->reached.count - first}))
         return NULL;
     return &notes->reaches.items[notes->reaches.count - 1];

@@ -19,6 +19,7 @@ struct kalah_kernel {
     kalah_batch batches[KALAH_MAX_BAND_ROWS];
     size_t batch_count;
     uint8_t *memory; /* two matrices and the stages' scratch */
+    ARRAY(uint8_t) strips;
 };
 
 static size_t matrix_size(int band_rows) {
@@ -74,6 +75,7 @@ void kalah_kernel_free(kalah_kernel *kernel) {
     kalah_job_plan_free(&kernel->plan);
     free(kernel->encoding.wide.items);
     free(kernel->memory);
+    free(kernel->strips.items);
     free(kernel);
 }
 
@@ -115,7 +117,10 @@ static void form_batches(kalah_kernel *kernel, const kalah_band_moves *moves) {
 static cairn_status gather(kalah_kernel *kernel, side *mover, int stones, block_source *tiles,
                            const kalah_matrix *takes, cairn_error *error) {
     TRY(kalah_gather_open(&mover->gather, kernel->layout, tiles, error));
-    kernel->stages.gather(&mover->gather, stones, takes, scratch(kernel));
+    if (!ARRAY_RESERVE(&kernel->strips, mover->gather.strips_size + 64))
+        return OUT_OF_MEMORY(error);
+    uint8_t *strips = kernel->strips.items + -(uintptr_t)kernel->strips.items % 64;
+    kernel->stages.gather(&mover->gather, stones, takes, strips);
     return CAIRN_OK;
 }
 

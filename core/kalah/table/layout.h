@@ -69,15 +69,18 @@ typedef struct {
     uint32_t band, index;
 } kalah_place;
 
-static inline kalah_place kalah_place_of(const kalah_layout *layout, kalah_row row) {
-    uint32_t rank = kalah_rank(&layout->ranking, row);
+static inline kalah_place kalah_place_of_rank(const kalah_layout *layout, int stones,
+                                              uint32_t rank) {
     uint32_t band =
-        layout->guesses
-            .items[layout->first_guess[kalah_row_stones(row)] + (rank >> layout->guess_shift)];
+        layout->guesses.items[layout->first_guess[stones] + (rank >> layout->guess_shift)];
     const kalah_band *bands = layout->bands.items;
     while (rank - bands[band].first_rank >= bands[band].rows)
         band++;
     return (kalah_place){band, rank - bands[band].first_rank};
+}
+
+static inline kalah_place kalah_place_of(const kalah_layout *layout, kalah_row row) {
+    return kalah_place_of_rank(layout, kalah_row_stones(row), kalah_rank(&layout->ranking, row));
 }
 
 static inline int kalah_tile_layer(const kalah_layout *layout, kalah_tile_id tile) {

@@ -7,17 +7,20 @@
 
 #include "core/kalah/table/moves.h"
 
-/* The `length` rows from index `row` become those from index `to` of `band`. */
+/* The `length` rows from index `row` become those from index `to` of bands[source]. */
 typedef struct {
-    uint32_t band;
-    uint16_t row, to, length;
+    uint16_t source, row, to, length;
 } kalah_run;
 
-typedef ARRAY(kalah_run) kalah_runs;
+/* Starts zeroed, and can be listed again and again. */
+typedef struct {
+    ARRAY(kalah_run) runs; /* in order of row; rows that fail the effect's condition are in none */
+    ARRAY(uint32_t) bands; /* that they lead into, each once */
+} kalah_runs;
 
-/* Replaces `runs` with the effect's, in order of row. Rows that fail its condition are in none.
- * False if memory ran out. */
-bool kalah_runs_list(kalah_runs *runs, const kalah_layout *layout, uint32_t band,
+/* False if memory ran out. */
+bool kalah_runs_list(kalah_runs *list, const kalah_layout *layout, uint32_t band,
                      kalah_effect effect);
+void kalah_runs_free(kalah_runs *list);
 
 #endif

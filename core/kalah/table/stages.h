@@ -51,16 +51,16 @@ typedef struct {
     ARRAY(kalah_wide_group) wide; /* with room for every group */
 } kalah_encoding;
 
-/* Scratch memory for any stage, in bytes. */
+/* Scratch memory for settling or encoding, in bytes. */
 static inline size_t kalah_stage_scratch(int band_rows) {
     return 80 * kalah_matrix_stride(band_rows);
 }
 
 typedef struct {
     /* Sets each take of `takes`, a row for each of the mover's, to the best of the moves that
-     * leave the job. */
+     * leave the job. `strips` has the plan's strips_size, and starts on a cache line. */
     void (*gather)(const kalah_gather *gather, int stones, const kalah_matrix *takes,
-                   uint8_t *scratch);
+                   uint8_t *strips);
     void (*transpose)(const kalah_matrix *from, const kalah_matrix *to);
     /* Raises both sides' takes by their quiet moves, which makes them final. */
     void (*settle)(const kalah_quiet_work *work, uint8_t *scratch);
@@ -72,7 +72,7 @@ typedef struct {
 
 #define KALAH_DECLARE_STAGES(path)                                                                 \
     void kalah_gather_##path(const kalah_gather *gather, int stones, const kalah_matrix *takes,    \
-                             uint8_t *scratch);                                                    \
+                             uint8_t *strips);                                                     \
     void kalah_transpose_##path(const kalah_matrix *from, const kalah_matrix *to);                 \
     void kalah_settle_##path(const kalah_quiet_work *work, uint8_t *scratch);                      \
     void kalah_encode_##path(kalah_encoding *encoding, const kalah_matrix *takes, bool transposed, \

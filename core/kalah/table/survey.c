@@ -76,18 +76,16 @@ static void add_passes(tile_survey *self, const kalah_reading *reading) {
 
 static void add_reading(tile_survey *self, const kalah_gather *gather, const kalah_reading *reading,
                         uint32_t source) {
-    uint32_t first_source = gather->maps.items[reading->map].sources.first, groups = 0;
+    uint32_t first_source = gather->maps.items[reading->map].sources.first;
     if (!reading->again_gain) {
         choose_groups(self, gather->sources.items[first_source + source].groups);
         add_passes(self, reading);
         return;
     }
-    for (const kalah_step *step = reading->step; step < reading->end; step++)
-        groups |= 1U << step->to / KALAH_GROUP;
-    choose_groups(self, groups);
+    choose_groups(self, kalah_again_groups(reading));
     const kalah_run *runs = gather->again_runs.items + reading->runs.first;
     for (const kalah_run *run = runs; run < runs + reading->runs.count; run++)
-        if (run->band == source)
+        if (run->source == source)
             add_lines(self, run->to, run->to + run->length - 1U);
 }
 
