@@ -7,7 +7,8 @@
 #include "core/store/seal.h"
 
 enum {
-    CHECKED_SLOTS = 1 << 18
+    CHECKED_SLOTS = 1 << 18,
+    SECOND_BITS = 0xff /* of a slot: when its block was last known to be in memory */
 };
 
 typedef struct {
@@ -175,21 +176,26 @@ static cairn_status gather(inputs *self, cairn_error *error) {
     return CAIRN_OK;
 }
 
-static uint64_t fingerprint_of(const inputs *self, const char *key, bytes sealed) {
-    /* The task is part of it, so that a later task finds damage that was done in between. */
-    uint64_t place[] = {self->order->task, (uintptr_t)sealed.data, sealed.size,
-                        sealed.size >= 8 ? load_u64(sealed.data + sealed.size - 8) : 0};
-    return XXH3_64bits_withSeed(key, strlen(key), XXH3_64bits(place, sizeof place));
-}
-
-/* Unless `afresh`, a block is checked about once however many jobs read it. */
+/* Unless `afresh`, a block is checked about once however many jobs read it, and the system is asked
+ * at most once a second whether it is still in memory. */
 static cairn_status check(const inputs *self, const char *key, bytes sealed, bool afresh,
                           cairn_error *error) {
-    uint64_t fingerprint = fingerprint_of(self, key, sealed);
-    _Atomic uint64_t *slot = &self->site->checked[fingerprint % CHECKED_SLOTS];
-    if (!afresh && atomic_load_explicit(slot, memory_order_relaxed) == fingerprint)
+    __builtin_prefetch(sealed.data); /* for the runner */
+    /* The task is part of it, so that a later task finds damage that was done in between. */
+    uint64_t place[] = {self->order->task, (uintptr_t)sealed.data, sealed.size};
+    uint64_t hash = XXH3_64bits_withSeed(key, strlen(key), XXH3_64bits(place, sizeof place));
+    _Atomic uint64_t *slot = &self->site->checked[hash % CHECKED_SLOTS];
+    uint64_t second = (uint64_t)machine_seconds() & SECOND_BITS;
+    uint64_t last_checksum = sealed.size >= 8 ? load_u64(sealed.data + sealed.size - 8) : 0;
+    uint64_t fingerprint = ((hash ^ last_checksum) & ~(uint64_t)SECOND_BITS) | second;
+    uint64_t difference = atomic_load_explicit(slot, memory_order_relaxed) ^ fingerprint;
+    cairn_status status = CAIRN_OK;
+    if (afresh || difference > SECOND_BITS)
+        status = seal_check(key, sealed, NULL, error);
+    else if (difference > 0)
+        machine_will_read(sealed.data, sealed.size);
+    else
         return CAIRN_OK;
-    cairn_status status = seal_check(key, sealed, NULL, error);
     atomic_store_explicit(slot, status == CAIRN_OK ? fingerprint : 0, memory_order_relaxed);
     return status;
 }
@@ -208,7 +214,6 @@ static cairn_status read_in_place(inputs *self, bool from_shard, const char *key
     pthread_mutex_unlock(&self->lock);
     TRY(status);
     *payload = seal_payload(sealed);
-    machine_will_read(sealed.data, sealed.size);
     return check(self, key, sealed, false, error);
 }
 

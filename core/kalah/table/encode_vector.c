@@ -75,17 +75,15 @@ static void count_takes(encoder *state, const uint8_t *takes, int lowest, int hi
 
 static __attribute__((noinline)) void note_wide_group(kalah_encoding *out, uint32_t number,
                                                       const uint8_t *takes, int count, int base) {
-    uint8_t distances[KALAH_GROUP];
-    vec_store(distances, vec_sub(vec_load(takes), vec_splat(base)));
-    vec_store(distances + VEC, vec_sub(vec_load(takes + VEC), vec_splat(base)));
     kalah_wide_group *wide = &out->wide.items[out->wide.count++];
     wide->number = number;
-    for (int plane = 0; plane < KALAH_MAX_PLANES; plane++) {
-        uint64_t bits = 0;
-        for (int i = 0; i < KALAH_GROUP; i += 8) {
-            uint64_t picked = load_u64(distances + i) >> (4 + plane) & 0x0101010101010101U;
-            bits |= picked * 0x0102040810204080U >> 56 << i;
-        }
+    vec low = vec_sub(vec_load(takes), vec_splat(base));
+    vec high = vec_sub(vec_load(takes + VEC), vec_splat(base));
+    for (int plane = KALAH_MAX_PLANES - 1; plane >= 0;
+         plane--) { /* doubling brings each to the top */
+        low = vec_add(low, low);
+        high = vec_add(high, high);
+        uint64_t bits = vec_top_bits(low) | (uint64_t)vec_top_bits(high) << VEC;
         wide->planes[plane] = bits & UINT64_MAX >> (KALAH_GROUP - count);
     }
 }

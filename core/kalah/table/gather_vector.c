@@ -51,7 +51,7 @@ static void pass_turn(const kalah_gather *gather, const kalah_reading *reading, 
             VECTOR_NAME(kalah_strip_prefetch)(&tiles[i], lines, sources[i].groups);
         for (uint32_t i = 0; i < map->sources.count; i++)
             VECTOR_NAME(kalah_strip_decode)
-            (&tiles[i], lines, sources[i].groups, strips + sources[i].place);
+        (&tiles[i], lines, sources[i].groups, strips + sources[i].place);
         raise_rows(rows, takes->columns, strips, gather->places.items + map->first_place, stones);
     }
 }
@@ -95,7 +95,7 @@ static void move_again(const kalah_gather *gather, const kalah_reading *reading,
             continue;
         for (size_t i = 0; i < AGAIN_LINES / KALAH_LANES && first + i * KALAH_LANES < columns; i++)
             VECTOR_NAME(kalah_strip_decode)
-            (tile, list.lines + first + i * KALAH_LANES, groups, strips + i * size);
+        (tile, list.lines + first + i * KALAH_LANES, groups, strips + i * size);
         kalah_matrix part = {.data = takes->data + first, .stride = takes->stride};
         for (const kalah_step *step = reading->step, *end = reading->end; step < end; step++) {
             const uint8_t *from = strips + kalah_strip_place(step->to);

@@ -9,8 +9,9 @@
 typedef struct {
     uint32_t band;
     const kalah_band_moves *moves;
-    kalah_band_moves copy; /* which `moves` is, if the plan has to outlast the next */
-    kalah_gather gather;   /* against the other side; empty if that is the same, or the game over */
+    kalah_band_moves
+        copy; /* which `moves` is, if the plan must outlast the next or the game is over */
+    kalah_gather gather; /* against the other side; empty if that is the same, or the game over */
 } kalah_job_side;
 
 /* Starts zeroed, must not move, and can be made again and again. */

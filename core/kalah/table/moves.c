@@ -103,19 +103,27 @@ static void sort_by_route(kalah_band_moves *moves) {
     }
 }
 
-bool kalah_band_moves_list(kalah_band_moves *moves, const kalah_layout *layout, uint32_t band) {
-    int pits = layout->rules.pits;
-    size_t rows = layout->bands.items[band].rows, most = rows * 2 * pits;
-    if (!ARRAY_RESERVE(&moves->rows, rows) || !ARRAY_RESERVE(&moves->steps, most) ||
-        !ARRAY_RESERVE(&moves->unsorted, most) || !ARRAY_RESERVE(&moves->quiet, most))
+bool kalah_band_rows_list(kalah_band_moves *moves, const kalah_layout *layout, uint32_t band) {
+    size_t rows = layout->bands.items[band].rows;
+    if (!ARRAY_RESERVE(&moves->rows, rows))
         return false;
     moves->rows.count = rows;
     moves->routes.count = moves->steps.count = moves->unsorted.count = moves->quiet.count = 0;
-
-    lister list = {.moves = moves, .layout = layout, .band = band};
     kalah_row row = layout->bands.items[band].first_row;
-    for (size_t i = 0; i < rows; i++, row = kalah_next_row(pits, row)) {
+    for (size_t i = 0; i < rows; i++, row = kalah_next_row(layout->rules.pits, row))
         moves->rows.items[i] = row;
+    return true;
+}
+
+bool kalah_band_moves_list(kalah_band_moves *moves, const kalah_layout *layout, uint32_t band) {
+    int pits = layout->rules.pits;
+    size_t rows = layout->bands.items[band].rows, most = rows * 2 * pits;
+    if (!kalah_band_rows_list(moves, layout, band) || !ARRAY_RESERVE(&moves->steps, most) ||
+        !ARRAY_RESERVE(&moves->unsorted, most) || !ARRAY_RESERVE(&moves->quiet, most))
+        return false;
+    lister list = {.moves = moves, .layout = layout, .band = band};
+    for (size_t i = 0; i < rows; i++) {
+        kalah_row row = moves->rows.items[i];
         for (kalah_row left = row; left;) {
             int pit = __builtin_ctzll(left) / 8;
             left = kalah_row_without(left, pit);

@@ -62,7 +62,8 @@ typedef struct {
     ARRAY(kalah_routed_step) unsorted;
 } kalah_band_moves;
 
-/* False if memory ran out. */
+/* False if memory ran out. The first lists the rows, and no moves. */
+bool kalah_band_rows_list(kalah_band_moves *moves, const kalah_layout *layout, uint32_t band);
 bool kalah_band_moves_list(kalah_band_moves *moves, const kalah_layout *layout, uint32_t band);
 /* A list is made in arrays with room for the worst case, several times what its copy takes. */
 bool kalah_band_moves_copy(const kalah_band_moves *moves, kalah_band_moves *copy);
