@@ -1,9 +1,12 @@
 /* Planning how one side of a job reads the tiles that its moves lead to.
  *
  * A move that passes the turn reads one stored line, the mover's new row, at the columns to which
- * its effect takes the waiter's rows. The moves of a route are read 16 at a time, into a strip
- * (strip.h) of each band that the effect leads into, and only the groups that hold those columns
- * are decoded. The effect's *map* has the place of each of the waiter's rows among the strips:
+ * its effect takes the waiter's rows. Only the groups that hold those columns are read. The
+ * effect's *map* says where they go, in one of two ways.
+ *
+ * Long runs are cut into *spans*, one in each group, which are decoded straight into the mover's
+ * takes. Short ones would waste most of each vector. So 16 moves are then read at once, into a
+ * strip (strip.h) of each source, and the map has the *place* there of each of the waiter's rows:
  *
  *   strips   | nothing | source 0 ..abc.de... | source 1 .fgh.. |
  *   places   | a b c d e - - f g h |                     - is `nothing`: the effect does not apply
@@ -33,9 +36,16 @@ typedef struct {
 } kalah_range;
 
 typedef struct {
+    uint16_t source, group;
+    int16_t row;                  /* the waiter's that the group would start at; may be negative */
+    uint16_t half;                /* as kalah_group_half */
+    uint8_t applies[KALAH_GROUP]; /* 255 for the run's takes, else 0: low nibbles, then high */
+} kalah_span;
+
+typedef struct {
     kalah_effect effect;
-    kalah_range sources;
-    uint32_t first_place; /* they are filled up with `nothing` to a whole group */
+    kalah_range sources, spans;
+    uint32_t first_place; /* if it has no spans; filled up with `nothing` to a whole group */
 } kalah_column_map;
 
 /* A route, ready to follow. */
@@ -52,6 +62,7 @@ typedef struct {
     ARRAY(kalah_reading) readings;
     ARRAY(kalah_column_map) maps;
     ARRAY(kalah_source) sources;
+    ARRAY(kalah_span) spans;
     ARRAY(uint32_t) places;
     ARRAY(kalah_run) again_runs;
     ARRAY(kalah_tile_id) tile_ids;

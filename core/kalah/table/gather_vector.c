@@ -1,12 +1,69 @@
-/* The kernel's first stage: every move that leaves the job, as gather.h planned it. */
+/* The kernel's first stage: every move that leaves the job, as gather.h planned it. After a move
+ * that passes the turn, the mover gets the stones that the other side does not take. */
 #include "core/base/vector.h"
 #include "core/kalah/table/stages.h"
 
 enum {
-    AGAIN_LINES = KALAH_AGAIN_STRIPS * KALAH_LANES
+    AGAIN_LINES = KALAH_AGAIN_STRIPS * KALAH_LANES,
+    STEPS_AHEAD = 12 /* at which the lines of spans are prefetched */
 };
 
-/* The mover gets what the other leaves. */
+/* `low` and `high` are what a group's two halves leave to the mover. */
+VECTOR_INLINE void raise_span(uint8_t *own, const kalah_span *span, vec low, vec high) {
+    uint8_t *first = own + span->row, *second = first + span->half;
+    low = vec_and(low, vec_load(span->applies));
+    high = vec_and(high, vec_load(span->applies + VEC));
+    vec_raise(first, low);
+    vec_raise(second, high);
+}
+
+VECTOR_APART void raise_wide_span(uint8_t *own, const kalah_span *span, vec low, vec high,
+                                  const kalah_tile *tile, uint32_t line) {
+    uint32_t offset = kalah_planes_offset(tile, line, span->group);
+    for (uint32_t plane = 0; offset && plane < tile->plane_count; plane++) {
+        uint64_t bits = load_u64(tile->data + offset + 8 * plane);
+        vec worth = vec_splat(16 << plane);
+        low = vec_sub(low, vec_and(vec_of_bits((uint32_t)bits), worth));
+        high = vec_sub(high, vec_and(vec_of_bits((uint32_t)(bits >> span->half)), worth));
+    }
+    raise_span(own, span, low, high);
+}
+
+/* Takes the spans from `span` on that are of one tile, and returns the next. */
+VECTOR_INLINE const kalah_span *raise_spans(uint8_t *own, const kalah_span *span,
+                                            const kalah_span *end, const kalah_tile *tile,
+                                            uint32_t line, uint32_t later_line, int stones) {
+    const uint8_t *coded = tile->data + kalah_group_offset(tile, line, 0);
+    const uint8_t *later = tile->data + kalah_group_offset(tile, later_line, 0);
+    __builtin_prefetch(later + span->group * KALAH_GROUP_BYTES);
+    for (uint16_t source = span->source; span < end && span->source == source; span++) {
+        size_t at = (size_t)span->group * KALAH_GROUP_BYTES;
+        __builtin_prefetch(later + at + KALAH_GROUP_BYTES - 1);
+        vec base = vec_and(vec_splat(coded[at]), vec_splat(~KALAH_WIDE));
+        vec most = vec_sub(vec_splat(stones), base), pairs = vec_load(coded + at + 1);
+        vec low = vec_sub(most, vec_and(pairs, vec_splat(15)));
+        vec high = vec_sub(most, vec_high_nibbles(pairs));
+        if (__builtin_expect(coded[at] & KALAH_WIDE, 0))
+            raise_wide_span(own, span, low, high, tile, line);
+        else
+            raise_span(own, span, low, high);
+    }
+    return span;
+}
+
+VECTOR_APART void pass_by_spans(const kalah_gather *gather, const kalah_reading *reading,
+                                int stones, const kalah_matrix *takes) {
+    kalah_range range = gather->maps.items[reading->map].spans;
+    const kalah_span *spans = gather->spans.items + range.first, *end = spans + range.count;
+    const kalah_tile *tiles = gather->tiles.items + reading->first_tile;
+    for (const kalah_step *step = reading->step; step < reading->end; step++) {
+        uint8_t *own = kalah_matrix_row(takes, step->row);
+        uint32_t later = step[MIN(STEPS_AHEAD, reading->end - step - 1)].to;
+        for (const kalah_span *span = spans; span < end;)
+            span = raise_spans(own, span, end, &tiles[span->source], step->to, later, stones);
+    }
+}
+
 VECTOR_APART void raise_rows(uint8_t *const *rows, size_t columns, const uint8_t *strips,
                              const uint32_t *places, int stones) {
     for (size_t column = 0; column < columns; column += VEC, places += VEC) {
@@ -30,9 +87,9 @@ VECTOR_APART void raise_rows(uint8_t *const *rows, size_t columns, const uint8_t
     }
 }
 
-/* Follows a route's steps, a strip at a time. The last strip repeats the last step. */
-static void pass_turn(const kalah_gather *gather, const kalah_reading *reading, int stones,
-                      const kalah_matrix *takes, uint8_t *strips) {
+/* The last strip repeats the last step. */
+static void pass_by_strips(const kalah_gather *gather, const kalah_reading *reading, int stones,
+                           const kalah_matrix *takes, uint8_t *strips) {
     const kalah_column_map *map = &gather->maps.items[reading->map];
     const kalah_source *sources = gather->sources.items + map->sources.first;
     const kalah_tile *tiles = gather->tiles.items + reading->first_tile;
@@ -113,10 +170,13 @@ void VECTOR_NAME(kalah_gather)(const kalah_gather *gather, int stones, const kal
     memset(takes->data, 0, takes->rows * takes->stride);
     for (size_t i = 0; i < gather->readings.count; i++) {
         const kalah_reading *reading = &gather->readings.items[i];
-        if (!reading->again_gain)
-            pass_turn(gather, reading, stones, takes, strips);
+        const kalah_column_map *map = &gather->maps.items[reading->map];
+        if (reading->again_gain)
+            for (uint32_t source = 0; source < map->sources.count; source++)
+                move_again(gather, reading, source, takes, strips);
+        else if (map->spans.count > 0)
+            pass_by_spans(gather, reading, stones, takes);
         else
-            for (uint32_t k = 0; k < gather->maps.items[reading->map].sources.count; k++)
-                move_again(gather, reading, k, takes, strips);
+            pass_by_strips(gather, reading, stones, takes, strips);
     }
 }

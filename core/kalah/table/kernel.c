@@ -23,7 +23,7 @@ struct kalah_kernel {
 };
 
 static size_t matrix_size(int band_rows) {
-    return round_up(band_rows, 64) * kalah_matrix_stride(band_rows);
+    return KALAH_MARGIN + round_up(band_rows, 64) * kalah_matrix_stride(band_rows) + KALAH_MARGIN;
 }
 
 static size_t memory_size(int band_rows) {
@@ -86,8 +86,9 @@ static uint8_t *scratch(const kalah_kernel *kernel) {
 static kalah_matrix matrix(const kalah_kernel *kernel, int which, const side *rows,
                            const side *columns) {
     int width = (int)columns->moves->rows.count;
-    return (kalah_matrix){kernel->memory + which * matrix_size(kernel->layout->band_rows),
-                          kalah_matrix_stride(width), (int)rows->moves->rows.count, width};
+    uint8_t *memory = kernel->memory + which * matrix_size(kernel->layout->band_rows);
+    return (kalah_matrix){memory + KALAH_MARGIN, kalah_matrix_stride(width),
+                          (int)rows->moves->rows.count, width};
 }
 
 /* Puts each of the first side's rows in the earliest batch that has room and comes after those of

@@ -6,7 +6,8 @@
 #include "core/kalah/table/summary.h"
 
 /* Plain takes, a byte each. Rows and columns are allocated in multiples of 64, so vectors may run
- * over the edge; what lies there means nothing. */
+ * over the edge; what lies there means nothing. There is a margin before and after, because a span
+ * may touch, but not change, bytes on either side of its row. */
 typedef struct {
     uint8_t *data;
     size_t stride;
@@ -23,6 +24,7 @@ static inline size_t kalah_matrix_stride(int columns) {
 }
 
 enum {
+    KALAH_MARGIN = KALAH_GROUP,
     KALAH_BATCH = 32
 };
 
