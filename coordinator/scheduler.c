@@ -212,9 +212,12 @@ static cairn_status take_result(scheduler *self, member *worker, wire_message *m
     if (!held || result->failure)
         return CAIRN_OK;
     TRY(check_kept(worker, result, error));
+    /* A command's own worker hands over the very memory that it has just sealed. */
+    bool is_own = worker->peer.descriptor < 0 && worker->reads_database;
     for (size_t i = 0; i < message->blocks.count; i++) {
         const wire_block *block = message->blocks.items[i];
-        TRY(seal_check(block->key, block->sealed, NULL, error));
+        if (!is_own)
+            TRY(seal_check(block->key, block->sealed, NULL, error));
         uint64_t size = self->host.outside->size_of(block->sealed);
         count_blocks(self, worker, size, 0);
         if (worker->host)
