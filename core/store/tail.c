@@ -35,7 +35,8 @@ void db_tail_prepare(db_tail *tail, uint64_t size) {
     pthread_mutex_lock(&tail->lock);
     tail->coming = MIN(tail->coming + size, MOST_COMING);
     uint64_t from = MAX(tail->ready, round_up(tail->end, STEP));
-    uint64_t to = tail->end ? round_up(tail->end + tail->coming, STEP) : 0;
+    bool is_worth_it = tail->end > 0 && tail->coming >= STEP;
+    uint64_t to = is_worth_it ? round_up(tail->end + tail->coming, STEP) : 0;
     tail->ready = MAX(from, to);
     int file = tail->file;
     pthread_mutex_unlock(&tail->lock);

@@ -79,8 +79,8 @@ static __attribute__((noinline)) void note_wide_group(kalah_encoding *out, uint3
     wide->number = number;
     vec low = vec_sub(vec_load(takes), vec_splat(base));
     vec high = vec_sub(vec_load(takes + VEC), vec_splat(base));
-    for (int plane = KALAH_MAX_PLANES - 1; plane >= 0;
-         plane--) { /* doubling brings each to the top */
+    /* Doubling brings each plane in turn to the top bit. */
+    for (int plane = KALAH_MAX_PLANES - 1; plane >= 0; plane--) {
         low = vec_add(low, low);
         high = vec_add(high, high);
         uint64_t bits = vec_top_bits(low) | (uint64_t)vec_top_bits(high) << VEC;
