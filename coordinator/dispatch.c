@@ -91,17 +91,20 @@ static member *least_loaded(const scheduler *self, const task *running) {
     return best;
 }
 
-static cairn_status dispatch_by_load(scheduler *self, task *running, cairn_error *error) {
-    shares_take_back(&self->shares[running->slot]); /* in case the last shard has just gone */
-    task_job *job;
-    for (member *worker; (worker = least_loaded(self, running)) &&
-                         (job = placement_choose(&self->workers, worker, running));)
-        TRY(lease_job(self, worker, job, error));
-    return CAIRN_OK;
-}
-
 static bool is_running_dry(const member *worker, const task *running) {
     return has_room(worker, running) && load(worker, running) <= (size_t)worker->threads;
+}
+
+static cairn_status dispatch_by_load(scheduler *self, task *running, cairn_error *error) {
+    shares_take_back(&self->shares[running->slot]); /* in case the last shard has just gone */
+    for (member *worker; (worker = least_loaded(self, running));) {
+        task_job *job = placement_choose(&self->workers, worker, running);
+        if (job)
+            TRY(lease_job(self, worker, job, error));
+        else if (!is_running_dry(worker, running) || !task_run_ahead(running))
+            break;
+    }
+    return CAIRN_OK;
 }
 
 /* Goes round the shards a job at a time until none takes one, and then hands on what is left. */

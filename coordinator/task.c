@@ -179,20 +179,34 @@ static bool ask_plan(task *self) {
     return asked.runner != NULL;
 }
 
+static uint64_t backlog_limit(const task *self) {
+    return MIN(MAX_UNWRITTEN, self->memory / 8);
+}
+
 task_job *task_ready_jobs(task *self, size_t wanted) {
     if (self->stage != TASK_WORKING)
         return NULL;
     uint64_t backlog = committer_look(self->writes.writer, NULL).waiting;
-    uint64_t limit = MIN(MAX_UNWRITTEN, self->memory / 8);
-    if (backlog > limit / 2)
+    if (backlog > backlog_limit(self) / 2)
         committer_hurry(self->writes.writer);
-    if (backlog > limit)
+    if (backlog > backlog_limit(self))
         return NULL;
     const job_board *jobs = &self->jobs;
     while (self->stage == TASK_WORKING &&
            jobs->count - jobs->leased.count - jobs->resting.count < wanted && ask_plan(self)) {
     }
     return job_list_first(&jobs->waiting);
+}
+
+bool task_run_ahead(task *self) {
+    uint64_t id;
+    cairn_error error;
+    if (self->stage != TASK_WORKING || self->has_more ||
+        committer_look(self->writes.writer, NULL).waiting > backlog_limit(self) ||
+        !task_writes_take_early(&self->writes, &id))
+        return false;
+    conclude(self, self->type->readable(self->plan, id, &error), &error);
+    return true;
 }
 
 void task_job_leased(task_job *job, struct lease *granted) {
@@ -251,10 +265,10 @@ static cairn_status accept_result(task *self, uint64_t id, const Cairn__Result *
         status = self->type->accept(
             self->plan, &(plan_result){id, bytes_of_field(result->summary), views, count}, error);
     free(views);
-    if (status != CAIRN_OK || !self->type->committed)
+    if (status != CAIRN_OK || !self->type->readable)
         return status;
     if (result->n_kept > 0 && sent->count == 0)
-        return self->type->committed(self->plan, id, error);
+        return self->type->readable(self->plan, id, error);
     task_writes_mark(&self->writes, id);
     return CAIRN_OK;
 }
@@ -287,7 +301,7 @@ void task_advance(task *self, bool tick) {
     cairn_error error;
     for (uint64_t id; task_writes_take_committed(&self->writes, &id);)
         if (self->status == CAIRN_OK)
-            conclude(self, self->type->committed(self->plan, id, &error), &error);
+            conclude(self, self->type->readable(self->plan, id, &error), &error);
     cairn_status status = committer_look(self->writes.writer, &error).status;
     if (status != CAIRN_OK)
         conclude(self, status, &error);

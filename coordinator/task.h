@@ -65,6 +65,9 @@ void task_close(task *self);
 /* Asks the plan for jobs until `wanted` have no worker, and returns the first of `jobs.waiting`.
  * NULL if there is none, or if too much waits for the disk. */
 task_job *task_ready_jobs(task *self, size_t wanted);
+/* For a worker that has nothing to do: lets the plan go on from a job whose blocks are not durable
+ * yet, and so must be fetched. False if that would not help. */
+bool task_run_ahead(task *self);
 void task_job_leased(task_job *job, struct lease *granted);
 /* As job_board_retry. Too many mishaps fail the task. */
 void task_job_retry(task_job *job, job_mishap mishap, uint64_t process, const cairn_error *cause);

@@ -12,6 +12,7 @@ cairn_status task_writes_open(task_writes *self, transport *outside, catalogue *
         .outside = outside,
         .blocks = blocks,
         .scratch = {writable ? db_path(database) : machine_temporary_folder(), memory / 4}};
+    STAILQ_INIT(&self->marked);
     TRY(committer_open(database, &self->writer, error));
     return outside->start_writer(outside, self->writer, error);
 }
@@ -119,6 +120,8 @@ cairn_status task_writes_end_batch(task_writes *self, bool keep, cairn_error *er
         self->out_of_memory = true;
     if (batch && keep && !self->out_of_memory) {
         bool is_awaited = batch->of_job;
+        if (is_awaited)
+            STAILQ_INSERT_TAIL(&self->marked, batch, takers_link);
         self->batches_with_drops += batch->note.size > 0;
         committer_add(self->writer, batch);
         if (is_awaited)
@@ -129,14 +132,23 @@ cairn_status task_writes_end_batch(task_writes *self, bool keep, cairn_error *er
     return self->out_of_memory ? OUT_OF_MEMORY(error) : CAIRN_OK;
 }
 
+bool task_writes_take_early(task_writes *self, uint64_t *job) {
+    commit_batch *batch = STAILQ_FIRST(&self->marked);
+    if (!batch)
+        return false;
+    STAILQ_REMOVE_HEAD(&self->marked, takers_link);
+    batch->of_job = false;
+    *job = batch->job;
+    return true;
+}
+
 bool task_writes_take_committed(task_writes *self, uint64_t *job) {
     bool marked = false;
     for (commit_batch *batch; !marked && (batch = committer_take(self->writer));) {
         unwritten_drop_batch(&self->unwritten);
         discard_now(self, buffer_bytes(&batch->note));
         self->batches_with_drops -= batch->note.size > 0;
-        marked = batch->of_job;
-        *job = batch->job;
+        marked = batch->of_job && task_writes_take_early(self, job);
         commit_batch_free(batch);
     }
     return marked;

@@ -12,7 +12,8 @@ typedef struct {
     transport *outside;
     catalogue *blocks;
     committer *writer;
-    commit_batch *batch; /* the one being made, or NULL */
+    commit_batch *batch;                /* the one being made, or NULL */
+    STAILQ_HEAD(, commit_batch) marked; /* those sent whose jobs have not been told of */
     bool out_of_memory;
     unwritten unwritten;
     scratch_store scratch;
@@ -41,6 +42,8 @@ cairn_status task_writes_end_batch(task_writes *self, bool keep, cairn_error *er
 /* Deals with the batches that are now durable, up to the next that was marked. False if none was.
  */
 bool task_writes_take_committed(task_writes *self, uint64_t *job);
+/* Tells of the oldest marked batch now, and not when it is durable. False if there is none. */
+bool task_writes_take_early(task_writes *self, uint64_t *job);
 
 void task_writes_drop_scratch(task_writes *self, const char *key);
 void task_writes_drop_all_scratch(task_writes *self);

@@ -17,6 +17,8 @@ typedef struct commit_batch {
     bool of_job;
     uint64_t job;
     buffer note;
+    STAILQ_ENTRY(commit_batch) takers_link;
+
     STAILQ_ENTRY(commit_batch) link;
 } commit_batch;
 
