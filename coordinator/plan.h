@@ -69,9 +69,10 @@ typedef struct {
     /* Takes a job's one result. Its durable blocks and all that this call writes go into one
      * transaction. All its blocks can be listed as inputs at once. */
     cairn_status (*accept)(void *plan, const plan_result *result, cairn_error *error);
-    /* Optional. The time has come to list the job's blocks as inputs: they are durable, and so can
-     * be read in place, or else a worker is idle. */
-    cairn_status (*readable)(void *plan, uint64_t id, cairn_error *error);
+    /* Optional. The job's blocks will be durable no later than anything that is written from now
+     * on. Mostly they are so already, which lets jobs read them in place; it is called sooner if a
+     * worker would be idle. */
+    cairn_status (*committed)(void *plan, uint64_t id, cairn_error *error);
     /* Optional. Takes what a running job sent with job_report. May come again if the job does. */
     cairn_status (*report)(void *plan, uint64_t id, bytes report, cairn_error *error);
     /* Optional. Called about every 20 ms. */

@@ -205,7 +205,7 @@ bool task_run_ahead(task *self) {
         committer_look(self->writes.writer, NULL).waiting > backlog_limit(self) ||
         !task_writes_take_early(&self->writes, &id))
         return false;
-    conclude(self, self->type->readable(self->plan, id, &error), &error);
+    conclude(self, self->type->committed(self->plan, id, &error), &error);
     return true;
 }
 
@@ -265,10 +265,10 @@ static cairn_status accept_result(task *self, uint64_t id, const Cairn__Result *
         status = self->type->accept(
             self->plan, &(plan_result){id, bytes_of_field(result->summary), views, count}, error);
     free(views);
-    if (status != CAIRN_OK || !self->type->readable)
+    if (status != CAIRN_OK || !self->type->committed)
         return status;
     if (result->n_kept > 0 && sent->count == 0)
-        return self->type->readable(self->plan, id, error);
+        return self->type->committed(self->plan, id, error);
     task_writes_mark(&self->writes, id);
     return CAIRN_OK;
 }
@@ -301,7 +301,7 @@ void task_advance(task *self, bool tick) {
     cairn_error error;
     for (uint64_t id; task_writes_take_committed(&self->writes, &id);)
         if (self->status == CAIRN_OK)
-            conclude(self, self->type->readable(self->plan, id, &error), &error);
+            conclude(self, self->type->committed(self->plan, id, &error), &error);
     cairn_status status = committer_look(self->writes.writer, &error).status;
     if (status != CAIRN_OK)
         conclude(self, status, &error);

@@ -315,7 +315,7 @@ static cairn_status accept_result(void *plan, const plan_result *result, cairn_e
     return finish_layers(self) ? write_manifest(self, error) : CAIRN_OK;
 }
 
-static cairn_status job_readable(void *plan, uint64_t id, cairn_error *error) {
+static cairn_status job_committed(void *plan, uint64_t id, cairn_error *error) {
     (void)error;
     kalah_graph_mark_done(((table_plan *)plan)->graph, job_of(id));
     return CAIRN_OK;
@@ -382,7 +382,7 @@ const plan_type kalah_table_plan = {.name = KALAH_TABLE_PLAN,
                                     .close = close_plan,
                                     .next = next_job,
                                     .accept = accept_result,
-                                    .readable = job_readable,
+                                    .committed = job_committed,
                                     .finished = is_finished,
                                     .progress = tell_progress,
                                     .outcome = tell_outcome,

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <sys/wait.h>
@@ -10,6 +11,7 @@
 
 #include "core/base/array.h"
 #include "core/base/machine.h"
+#include "core/base/units.h"
 #include "core/store/folder.h"
 #include "core/store/live.h"
 #include "core/store/replica.h"
@@ -213,6 +215,55 @@ static void a_generation_begins_only_when_snapshots_show_it(void **state) {
     assert_int_equal(early, 0);
 }
 
+static uint64_t file_size(const char *folder) {
+    struct stat file;
+    assert_int_equal(stat(db_file_in(folder, DB_DATA_FILE).text, &file), 0);
+    return file.st_size;
+}
+
+enum {
+    EXPECTED_BLOCKS = 24,
+    EXPECTED_BYTES = 1 << 19
+};
+
+static void *expect_blocks(void *database) {
+    for (int i = 0; i < 2 * EXPECTED_BLOCKS; i++, usleep(100)) /* half of them never come */
+        db_expect_write(database, EXPECTED_BYTES);
+    return NULL;
+}
+
+static void expecting_writes_changes_no_data_and_leaves_no_room(void **state) {
+    cairn_error error;
+    db *database;
+    uint8_t *block = malloc(EXPECTED_BYTES);
+    assert_ok(db_open(*state, DB_WRITE, &database, &error));
+    pthread_t other;
+    assert_int_equal(pthread_create(&other, NULL, expect_blocks, database), 0);
+    for (int i = 0; i < EXPECTED_BLOCKS; i++) {
+        db_key key = db_key_of("block/%d", i);
+        bytes filled = {memset(block, i + 1, EXPECTED_BYTES), EXPECTED_BYTES};
+        assert_ok(db_commit(database, &(db_change){key.text, filled}, 1, &error));
+    }
+    pthread_join(other, NULL);
+    db_expect_write(database, 8 * MIB);
+    assert_true(file_size(*state) >= EXPECTED_BLOCKS * EXPECTED_BYTES + 8 * MIB);
+    db_close(database);
+
+    assert_ok(db_open(*state, DB_READ, &database, &error));
+    db_expect_write(database, 8 * MIB);
+    assert_true(file_size(*state) < EXPECTED_BLOCKS * EXPECTED_BYTES + MIB);
+    block_source *snapshot;
+    assert_ok(db_snapshot_open(database, &snapshot, &error));
+    for (int i = 0; i < EXPECTED_BLOCKS; i++) {
+        bytes kept;
+        assert_ok(block_get_sealed(snapshot, db_key_of("block/%d", i).text, &kept, &error));
+        assert_memory_equal(kept.data, memset(block, i + 1, EXPECTED_BYTES), EXPECTED_BYTES);
+    }
+    block_source_close(snapshot);
+    db_close(database);
+    free(block);
+}
+
 #define WITH_DATABASE(test) cmocka_unit_test_setup_teardown(test, make_database, delete_database)
 
 int main(void) {
@@ -223,6 +274,7 @@ int main(void) {
         WITH_DATABASE(readers_with_one_process_id_collide_only_in_a_lock_table),
         WITH_DATABASE(a_replaced_file_can_be_opened_beside_the_old_one),
         WITH_DATABASE(a_generation_begins_only_when_snapshots_show_it),
+        WITH_DATABASE(expecting_writes_changes_no_data_and_leaves_no_room),
         cmocka_unit_test(a_live_source_keeps_what_it_gave_and_pins_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

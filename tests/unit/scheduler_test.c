@@ -231,6 +231,58 @@ static void without_shards_a_job_goes_to_the_host_that_has_its_inputs(void **sta
             placement_choose(&self->runs.workers, hosts[i], self->running)->inputs[0], held[i]);
 }
 
+/* A plan that has `ready` jobs at first, and one more for each that it is told is committed. */
+typedef struct {
+    uint64_t given, ready, told;
+} chain;
+
+static cairn_status open_chain(task *host, bytes spec, void **plan, cairn_error *error) {
+    (void)host, (void)spec, (void)error;
+    chain *self = *plan = malloc(sizeof *self);
+    *self = (chain){.ready = 3};
+    return CAIRN_OK;
+}
+
+static cairn_status next_link(void *plan, plan_job *job, cairn_error *error) {
+    (void)error;
+    chain *self = plan;
+    if (self->given < self->ready + self->told)
+        *job = (plan_job){.id = self->given++, .runner = "chain"};
+    return CAIRN_OK;
+}
+
+static cairn_status accept_link(void *plan, const plan_result *result, cairn_error *error) {
+    (void)plan, (void)result, (void)error;
+    return CAIRN_OK;
+}
+
+static cairn_status note_link(void *plan, uint64_t id, cairn_error *error) {
+    (void)error;
+    assert_int_equal(id, ((chain *)plan)->told++);
+    return CAIRN_OK;
+}
+
+static void a_plan_runs_ahead_of_the_disk_only_for_a_worker_that_is_running_dry(void **state) {
+    scene *self = *state;
+    static const plan_type chain_plan = {
+        "chain",           JOB_STREAMED,          .open = open_chain,     .close = free,
+        .next = next_link, .accept = accept_link, .committed = note_link, .finished = never};
+    self->running = scheduler_begin(&self->runs, &chain_plan, (bytes){0});
+    const chain *plan = self->running->plan;
+    join(self, 0, 1, 0);
+    take_turn(self);
+    for (uint64_t job = 0; job < 3; job++) { /* after the first, it still has one in hand */
+        finish(self, 0, self->leases[0].items[job]);
+        take_turn(self);
+        assert_int_equal(plan->told, job);
+        assert_int_equal(self->leases[0].count, 3 + job);
+    }
+    for (uint64_t size; committer_begin(self->running->writes.writer, &size);)
+        committer_finish(self->running->writes.writer);
+    take_turn(self);
+    assert_int_equal(plan->told, 3);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -239,6 +291,7 @@ int main(void) {
         TEST(shares_follow_threads_as_far_as_there_is_room),
         TEST(jobs_spread_no_further_than_their_breadth),
         TEST(without_shards_a_job_goes_to_the_host_that_has_its_inputs),
+        TEST(a_plan_runs_ahead_of_the_disk_only_for_a_worker_that_is_running_dry),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
