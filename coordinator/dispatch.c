@@ -101,7 +101,8 @@ static cairn_status dispatch_by_load(scheduler *self, task *running, cairn_error
         task_job *job = placement_choose(&self->workers, worker, running);
         if (job)
             TRY(lease_job(self, worker, job, error));
-        else if (!is_running_dry(worker, running) || !task_run_ahead(running))
+        else if (!member_is_embedded(worker) || !is_running_dry(worker, running) ||
+                 !task_run_ahead(running))
             break;
     }
     return CAIRN_OK;

@@ -71,7 +71,7 @@ typedef struct {
     cairn_status (*accept)(void *plan, const plan_result *result, cairn_error *error);
     /* Optional. The job's blocks will be durable no later than anything that is written from now
      * on. Mostly they are so already, which lets jobs read them in place; it is called sooner if a
-     * worker would be idle. */
+     * command's own worker would be idle. */
     cairn_status (*committed)(void *plan, uint64_t id, cairn_error *error);
     /* Optional. Takes what a running job sent with job_report. May come again if the job does. */
     cairn_status (*report)(void *plan, uint64_t id, bytes report, cairn_error *error);

@@ -58,6 +58,12 @@ void roster_remove(roster *self, member *worker);
 /* Notes, at a worker's first Pull, where it finds its inputs. */
 void roster_settle(roster *self, member *worker, bool reads_database);
 
+/* Whether it is a command's own, in the coordinator's process, so that blocks pass without a copy.
+ */
+static inline bool member_is_embedded(const member *worker) {
+    return worker->peer.descriptor < 0 && worker->reads_database; /* a simulated one does not */
+}
+
 /* Notes that the worker could not reach a shard. False if that is no news. */
 bool member_cut_off(member *worker, uint64_t shard, double now);
 bool member_is_cut_off(const member *worker, uint64_t shard);

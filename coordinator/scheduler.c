@@ -212,11 +212,9 @@ static cairn_status take_result(scheduler *self, member *worker, wire_message *m
     if (!held || result->failure)
         return CAIRN_OK;
     TRY(check_kept(worker, result, error));
-    /* A command's own worker hands over the very memory that it has just sealed. */
-    bool is_own = worker->peer.descriptor < 0 && worker->reads_database;
     for (size_t i = 0; i < message->blocks.count; i++) {
         const wire_block *block = message->blocks.items[i];
-        if (!is_own)
+        if (!member_is_embedded(worker)) /* else it is the very memory that was sealed */
             TRY(seal_check(block->key, block->sealed, NULL, error));
         uint64_t size = self->host.outside->size_of(block->sealed);
         count_blocks(self, worker, size, 0);

@@ -65,8 +65,7 @@ typedef struct {
 } db_change;
 
 /* Says that `size` more bytes will soon be committed, and does on the calling thread the part of
- * that which needs no transaction (tail.h). Does nothing unless this handle has committed before.
- */
+ * that which needs no transaction (tail.h). Does nothing before the first commit. */
 void db_expect_write(db *database, uint64_t size);
 
 /* Makes all the changes, in order and durably, or none. Ends with db_check_in_place. */

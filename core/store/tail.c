@@ -7,6 +7,10 @@
 #include "core/base/units.h"
 #include "core/store/env.h"
 
+#ifndef MADV_POPULATE_READ
+#define MADV_POPULATE_READ 22 /* a kernel before 5.14 refuses it, which does no harm */
+#endif
+
 #define STEP (2 * MIB) /* a huge page */
 /* Bounds what is wasted on blocks that are dropped on their way. */
 #define MOST_COMING (256 * MIB)

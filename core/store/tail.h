@@ -2,11 +2,7 @@
  *
  * Most of what a large commit costs the CPU is finding the file new pages in memory and new room on
  * the disk. LMDB has one writer, but any thread can do that beforehand, even while another commit
- * is being synced.
- *
- *   | committed | coming |
- *               end          ready, at a whole step
- */
+ * is being synced. */
 #ifndef CORE_STORE_TAIL_H
 #define CORE_STORE_TAIL_H
 
@@ -18,14 +14,14 @@
 typedef struct {
     pthread_mutex_t lock;
     int file;
-    uint64_t end; /* 0 until it is known */
-    uint64_t coming, ready;
+    uint64_t end;    /* of the committed pages; 0 until it is known */
+    uint64_t coming; /* bytes that are to follow */
+    uint64_t ready;  /* up to here */
 } db_tail;
 
 /* Notes where the file ends now that `size` more bytes are committed. The map must be held. */
 void db_tail_advance(db_tail *tail, MDB_env *env, uint64_t size);
-/* Prepares for `size` more bytes. It changes no data, so a failure is left for the commit to meet.
- */
+/* Prepares for `size` more bytes. It changes no data, and leaves any failure to the commit. */
 void db_tail_prepare(db_tail *tail, uint64_t size);
 
 #endif

@@ -262,14 +262,15 @@ static cairn_status note_link(void *plan, uint64_t id, cairn_error *error) {
     return CAIRN_OK;
 }
 
-static void a_plan_runs_ahead_of_the_disk_only_for_a_worker_that_is_running_dry(void **state) {
+static void a_plan_runs_ahead_of_the_disk_only_for_its_own_idle_worker(void **state) {
     scene *self = *state;
     static const plan_type chain_plan = {
         "chain",           JOB_STREAMED,          .open = open_chain,     .close = free,
         .next = next_link, .accept = accept_link, .committed = note_link, .finished = never};
     self->running = scheduler_begin(&self->runs, &chain_plan, (bytes){0});
     const chain *plan = self->running->plan;
-    join(self, 0, 1, 0);
+    member *worker = join(self, 0, 1, 0);
+    worker->reads_database = true;
     take_turn(self);
     for (uint64_t job = 0; job < 3; job++) { /* after the first, it still has one in hand */
         finish(self, 0, self->leases[0].items[job]);
@@ -277,10 +278,14 @@ static void a_plan_runs_ahead_of_the_disk_only_for_a_worker_that_is_running_dry(
         assert_int_equal(plan->told, job);
         assert_int_equal(self->leases[0].count, 3 + job);
     }
+    worker->peer.descriptor = 0; /* as if it were another process */
+    finish(self, 0, self->leases[0].items[3]);
+    take_turn(self);
+    assert_int_equal(plan->told, 2);
     for (uint64_t size; committer_begin(self->running->writes.writer, &size);)
         committer_finish(self->running->writes.writer);
     take_turn(self);
-    assert_int_equal(plan->told, 3);
+    assert_int_equal(plan->told, 4);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -291,7 +296,7 @@ int main(void) {
         TEST(shares_follow_threads_as_far_as_there_is_room),
         TEST(jobs_spread_no_further_than_their_breadth),
         TEST(without_shards_a_job_goes_to_the_host_that_has_its_inputs),
-        TEST(a_plan_runs_ahead_of_the_disk_only_for_a_worker_that_is_running_dry),
+        TEST(a_plan_runs_ahead_of_the_disk_only_for_its_own_idle_worker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

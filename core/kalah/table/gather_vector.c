@@ -3,6 +3,9 @@
 #include "core/base/vector.h"
 #include "core/kalah/table/stages.h"
 
+#define decode_strip VECTOR_NAME(kalah_strip_decode)
+#define prefetch_strip VECTOR_NAME(kalah_strip_prefetch)
+
 enum {
     AGAIN_LINES = KALAH_AGAIN_STRIPS * KALAH_LANES,
     STEPS_AHEAD = 12 /* at which the lines of spans are prefetched */
@@ -64,6 +67,7 @@ VECTOR_APART void pass_by_spans(const kalah_gather *gather, const kalah_reading 
     }
 }
 
+/* Puts the columns of 16 lines in the order of `places`, and raises a row by each line. */
 VECTOR_APART void raise_rows(uint8_t *const *rows, size_t columns, const uint8_t *strips,
                              const uint32_t *places, int stones) {
     for (size_t column = 0; column < columns; column += VEC, places += VEC) {
@@ -105,10 +109,9 @@ static void pass_by_strips(const kalah_gather *gather, const kalah_reading *read
         for (int i = 0; i < KALAH_LANES; i++)
             rows[i] = kalah_matrix_row(takes, steps[MIN(i, last)].row);
         for (uint32_t i = 0; first == 0 && i < map->sources.count; i++)
-            VECTOR_NAME(kalah_strip_prefetch)(&tiles[i], lines, sources[i].groups);
+            prefetch_strip(&tiles[i], lines, sources[i].groups);
         for (uint32_t i = 0; i < map->sources.count; i++)
-            VECTOR_NAME(kalah_strip_decode)
-        (&tiles[i], lines, sources[i].groups, strips + sources[i].place);
+            decode_strip(&tiles[i], lines, sources[i].groups, strips + sources[i].place);
         raise_rows(rows, takes->columns, strips, gather->places.items + map->first_place, stones);
     }
 }
@@ -136,8 +139,7 @@ static void list_lines(const kalah_gather *gather, const kalah_reading *reading,
     }
 }
 
-/* The mover's new rows are stored as columns, so a strip has 16 takes of each as they are wanted.
- */
+/* The mover's new rows are stored as columns, so a strip has their takes in order. */
 static void move_again(const kalah_gather *gather, const kalah_reading *reading, uint32_t source,
                        const kalah_matrix *takes, uint8_t *strips) {
     const kalah_tile *tile = &gather->tiles.items[reading->first_tile + source];
@@ -151,8 +153,7 @@ static void move_again(const kalah_gather *gather, const kalah_reading *reading,
         if (!vec_any(vec_or(applies[0], applies[1]), vec_splat(255)))
             continue;
         for (size_t i = 0; i < AGAIN_LINES / KALAH_LANES && first + i * KALAH_LANES < columns; i++)
-            VECTOR_NAME(kalah_strip_decode)
-        (tile, list.lines + first + i * KALAH_LANES, groups, strips + i * size);
+            decode_strip(tile, list.lines + first + i * KALAH_LANES, groups, strips + i * size);
         kalah_matrix part = {.data = takes->data + first, .stride = takes->stride};
         for (const kalah_step *step = reading->step, *end = reading->end; step < end; step++) {
             const uint8_t *from = strips + kalah_strip_place(step->to);

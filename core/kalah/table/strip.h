@@ -22,8 +22,8 @@ static inline uint32_t kalah_strip_size(uint32_t columns) {
     return kalah_strip_place(round_up(columns, KALAH_GROUP)) | 64;
 }
 
-/* `groups` has a bit for each group that is wanted, and `lines` may repeat. Decoding reads twice
- * KALAH_LANES of them, and prefetches the later ones for the next call. */
+/* `groups` has a bit for each group that is wanted, and `lines` may repeat. Decoding takes the next
+ * strip's lines after its own, and prefetches them; the other function is for the first strip. */
 #define KALAH_DECLARE_STRIPS(path)                                                                 \
     void kalah_strip_prefetch_##path(const kalah_tile *tile, const uint16_t *lines,                \
                                      uint32_t groups);                                             \
