@@ -223,7 +223,10 @@ static cairn_status take_result(scheduler *self, member *worker, wire_message *m
     }
     worker->moved.jobs.count++;
     self->moved.jobs.count++;
+    task *running = held->job->owner;
     task_job_done(lease_end(held), result, &message->blocks, worker->shard);
+    if (!member_is_embedded(worker)) /* which runs ahead of the disk instead */
+        task_writes_hurry_marked(&running->writes);
     return CAIRN_OK;
 }
 

@@ -65,7 +65,7 @@ void task_close(task *self);
 /* Asks the plan for jobs until `wanted` have no worker, and returns the first of `jobs.waiting`.
  * NULL if there is none, or if too much waits for the disk. */
 task_job *task_ready_jobs(task *self, size_t wanted);
-/* For a worker that has nothing to do: lets the plan go on from a job whose blocks are not durable
+/* For a worker with no job waiting: lets the plan go on from a job whose blocks are not durable
  * yet, and so must be fetched. False if that would not help. */
 bool task_run_ahead(task *self);
 void task_job_leased(task_job *job, struct lease *granted);

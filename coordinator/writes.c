@@ -119,17 +119,19 @@ cairn_status task_writes_end_batch(task_writes *self, bool keep, cairn_error *er
     if (batch && (!unwritten_add(&self->unwritten, NULL) || batch->note.failed))
         self->out_of_memory = true;
     if (batch && keep && !self->out_of_memory) {
-        bool is_awaited = batch->of_job;
-        if (is_awaited)
+        if (batch->of_job)
             STAILQ_INSERT_TAIL(&self->marked, batch, takers_link);
         self->batches_with_drops += batch->note.size > 0;
         committer_add(self->writer, batch);
-        if (is_awaited)
-            committer_hurry(self->writer);
     } else {
         commit_batch_free(batch);
     }
     return self->out_of_memory ? OUT_OF_MEMORY(error) : CAIRN_OK;
+}
+
+void task_writes_hurry_marked(task_writes *self) {
+    if (!STAILQ_EMPTY(&self->marked))
+        committer_hurry(self->writer);
 }
 
 bool task_writes_take_early(task_writes *self, uint64_t *job) {

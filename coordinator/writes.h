@@ -34,7 +34,7 @@ void task_writes_delete(task_writes *self, const char *key);
 /* Fails if the catalogue knows the block with another content. */
 cairn_status task_writes_record(task_writes *self, catalogue_shard *holder,
                                 const Cairn__BlockRef *kept, cairn_error *error);
-/* Has task_writes_take_committed tell of the batch, even if it is empty. */
+/* Has one of the task_writes_take functions tell of the batch, even if it is empty. */
 void task_writes_mark(task_writes *self, uint64_t job);
 
 /* Sends the batch to be committed or, unless `keep`, drops it. */
@@ -42,6 +42,8 @@ cairn_status task_writes_end_batch(task_writes *self, bool keep, cairn_error *er
 /* Deals with the batches that are now durable, up to the next that was marked. False if none was.
  */
 bool task_writes_take_committed(task_writes *self, uint64_t *job);
+/* Commits without the usual pause if a marked batch is still to be told of. */
+void task_writes_hurry_marked(task_writes *self);
 /* Tells of the oldest marked batch now, and not when it is durable. False if there is none. */
 bool task_writes_take_early(task_writes *self, uint64_t *job);
 

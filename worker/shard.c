@@ -239,6 +239,11 @@ static cairn_status send_to_disk(shard *self, commit_batch *batch, const wire_pa
     uint64_t replaced = size_replaced(self, batch), capacity = self->options.capacity;
     cairn_status status = CAIRN_OK;
     pthread_mutex_lock(&self->lock);
+    bool has_room = self->bytes + batch->size <= capacity + replaced;
+    pthread_mutex_unlock(&self->lock);
+    if (has_room) /* which is too slow to do with the lock held */
+        db_expect_write(self->database, batch->size);
+    pthread_mutex_lock(&self->lock);
     if (self->bytes + batch->size > capacity + replaced)
         status = FAIL(error, CAIRN_FAILED, "it has reached its --capacity of %s",
                       units_size(capacity).text);

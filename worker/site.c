@@ -188,14 +188,13 @@ static cairn_status check(const inputs *self, const char *key, bytes sealed, boo
     uint64_t second = (uint64_t)machine_seconds() & SECOND_BITS;
     uint64_t last_checksum = sealed.size >= 8 ? load_u64(sealed.data + sealed.size - 8) : 0;
     uint64_t fingerprint = ((hash ^ last_checksum) & ~(uint64_t)SECOND_BITS) | second;
-    uint64_t difference = atomic_load_explicit(slot, memory_order_relaxed) ^ fingerprint;
-    cairn_status status = CAIRN_OK;
-    if (afresh || difference > SECOND_BITS)
-        status = seal_check(key, sealed, NULL, error);
-    else if (difference > 0)
-        machine_will_read(sealed.data, sealed.size);
-    else
+    uint64_t known = atomic_load_explicit(slot, memory_order_relaxed);
+    if (!afresh && (known ^ fingerprint) <= SECOND_BITS) {
+        if (known != fingerprint && atomic_compare_exchange_strong(slot, &known, fingerprint))
+            machine_will_read(sealed.data, sealed.size);
         return CAIRN_OK;
+    }
+    cairn_status status = seal_check(key, sealed, NULL, error);
     atomic_store_explicit(slot, status == CAIRN_OK ? fingerprint : 0, memory_order_relaxed);
     return status;
 }
@@ -353,10 +352,9 @@ static uint64_t bytes_to_report(worker_site *site) {
     return fresh;
 }
 
-/* Takes what it can of the commit's work, if the job's blocks go to a database of this process. */
-static void prepare_commit(const worker_site *site, const wire_blocks *outputs) {
-    db *database = site->shard ? shard_database(site->shard) : site->database;
-    for (size_t i = 0; database && i < outputs->count; i++)
+/* Takes what it can of the commit's work, if the coordinator's database is this process's. */
+static void prepare_commit(db *database, const wire_blocks *outputs) {
+    for (size_t i = 0; i < outputs->count; i++)
         if (!outputs->items[i]->scratch)
             db_expect_write(database, outputs->items[i]->sealed.size);
 }
@@ -379,8 +377,8 @@ void site_end_job(job *work, cairn_status status, const cairn_error *cause) {
     bool caches = ending.status == CAIRN_OK && site->cache && !site->shard;
     for (size_t i = 0; caches && i < work->outputs.count; i++) /* they are likely inputs soon */
         block_cache_put(site->cache, work->outputs.items[i]->key, work->outputs.items[i]->sealed);
-    if (ending.status == CAIRN_OK)
-        prepare_commit(site, &work->outputs);
+    if (ending.status == CAIRN_OK && site->database)
+        prepare_commit(site->database, &work->outputs);
     wire_parcel result = job_result(work, ending);
     if (work->outputs.count > 0)
         shard_keep(site->shard, self->order->lease, &work->outputs, &result);

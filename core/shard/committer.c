@@ -22,6 +22,7 @@ struct committer {
     pthread_mutex_t lock;
     pthread_cond_t added;
     batch_list waiting, writing, durable;
+    struct timespec first_added; /* of those that wait */
     bool started, hurried, stopping;
     committer_state state;
     cairn_error error;
@@ -97,8 +98,7 @@ static bool await_batches(committer *self) {
     pthread_mutex_lock(&self->lock);
     while (!self->stopping && STAILQ_EMPTY(&self->waiting))
         pthread_cond_wait(&self->added, &self->lock);
-    struct timespec due;
-    clock_gettime(CLOCK_MONOTONIC, &due);
+    struct timespec due = self->first_added;
     due.tv_sec += (due.tv_nsec + GATHER_NANOSECONDS) / 1000000000L;
     due.tv_nsec = (due.tv_nsec + GATHER_NANOSECONDS) % 1000000000L;
     while (!self->stopping && !self->hurried && self->state.waiting < COMMIT_BYTES &&
@@ -156,6 +156,8 @@ void committer_close(committer *self) {
 void committer_add(committer *self, commit_batch *batch) {
     pthread_mutex_lock(&self->lock);
     self->state.waiting += batch->size;
+    if (STAILQ_EMPTY(&self->waiting))
+        clock_gettime(CLOCK_MONOTONIC, &self->first_added);
     if (STAILQ_EMPTY(&self->waiting) || self->state.waiting >= COMMIT_BYTES)
         pthread_cond_signal(&self->added);
     STAILQ_INSERT_TAIL(&self->waiting, batch, link);

@@ -105,7 +105,11 @@ static cairn_status open_env(db *database, cairn_error *error) {
     cairn_status status = env_open(db_path(database), flags, 0, &database->env, error);
     if (database->mode == DB_TEMPORARY)
         db_folder_unlink(&database->folder);
-    return status == CAIRN_OK ? find_header(database, error) : status;
+    TRY(status);
+    TRY(find_header(database, error));
+    if (database->mode == DB_WRITE) /* frees the room that a killed writer had taken */
+        env_fit(database->env);
+    return CAIRN_OK;
 }
 
 static cairn_status open_as(const char *path, db_mode mode, bool takes_parts, db **database,
@@ -242,8 +246,7 @@ static int commit(db *database, const db_change *changes, size_t count) {
         code = mdb_txn_commit(transaction);
     else
         mdb_txn_abort(transaction);
-    if (code == 0)
-        db_tail_advance(&database->tail, database->env, size);
+    db_tail_advance(&database->tail, database->env, size);
     db_release_map(database);
     return code;
 }

@@ -19,7 +19,7 @@ typedef struct {
     uint64_t ready;  /* up to here */
 } db_tail;
 
-/* Notes where the file ends now that `size` more bytes are committed. The map must be held. */
+/* Notes where the file ends after a commit of `size` bytes, failed or not. The map must be held. */
 void db_tail_advance(db_tail *tail, MDB_env *env, uint64_t size);
 /* Prepares for `size` more bytes. It changes no data, and leaves any failure to the commit. */
 void db_tail_prepare(db_tail *tail, uint64_t size);

@@ -264,6 +264,22 @@ static void expecting_writes_changes_no_data_and_leaves_no_room(void **state) {
     free(block);
 }
 
+static void the_next_writer_frees_the_room_of_one_that_was_killed(void **state) {
+    cairn_error error;
+    db *database;
+    if (fork() == 0) {
+        if (db_open(*state, DB_WRITE, &database, NULL) == CAIRN_OK &&
+            put_and_delete(database, NULL) == CAIRN_OK)
+            db_expect_write(database, 8 * MIB);
+        _exit(0);
+    }
+    wait(NULL);
+    assert_true(file_size(*state) >= 8 * MIB);
+    assert_ok(db_open(*state, DB_WRITE, &database, &error));
+    assert_true(file_size(*state) < MIB);
+    db_close(database);
+}
+
 #define WITH_DATABASE(test) cmocka_unit_test_setup_teardown(test, make_database, delete_database)
 
 int main(void) {
@@ -275,6 +291,7 @@ int main(void) {
         WITH_DATABASE(a_replaced_file_can_be_opened_beside_the_old_one),
         WITH_DATABASE(a_generation_begins_only_when_snapshots_show_it),
         WITH_DATABASE(expecting_writes_changes_no_data_and_leaves_no_room),
+        WITH_DATABASE(the_next_writer_frees_the_room_of_one_that_was_killed),
         cmocka_unit_test(a_live_source_keeps_what_it_gave_and_pins_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
