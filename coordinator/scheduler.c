@@ -225,7 +225,9 @@ static cairn_status take_result(scheduler *self, member *worker, wire_message *m
     self->moved.jobs.count++;
     task *running = held->job->owner;
     task_job_done(lease_end(held), result, &message->blocks, worker->shard);
-    if (!member_is_embedded(worker)) /* which runs ahead of the disk instead */
+    /* A command's own worker runs ahead of the disk instead. But its first commit is kept small,
+     * because LMDB cannot yet give it the pages that the one before freed. */
+    if (!member_is_embedded(worker) || running->outcome.jobs == 1)
         task_writes_hurry_marked(&running->writes);
     return CAIRN_OK;
 }

@@ -31,9 +31,8 @@ static size_t memory_size(int band_rows) {
 }
 
 uint64_t kalah_kernel_memory(int band_rows) {
-    uint64_t blocks = matrix_size(band_rows), wide_groups = blocks / 2, strips = blocks / 4;
-    uint64_t lists = MIB;
-    return memory_size(band_rows) + blocks + wide_groups + strips + lists;
+    uint64_t blocks = matrix_size(band_rows), wide_groups = blocks / 2, lists = MIB;
+    return memory_size(band_rows) + blocks + wide_groups + lists;
 }
 
 static kalah_stages choose_stages(bool avx2) {
