@@ -12,6 +12,8 @@
 #endif
 
 #define STEP (2 * MIB) /* a huge page */
+/* A committer that is no further behind than this needs no help. */
+#define LEAST_COMING (8 * MIB)
 /* Bounds what is wasted on blocks that are dropped on their way. */
 #define MOST_COMING (256 * MIB)
 
@@ -39,7 +41,7 @@ void db_tail_prepare(db_tail *tail, uint64_t size) {
     pthread_mutex_lock(&tail->lock);
     tail->coming = MIN(tail->coming + size, MOST_COMING);
     uint64_t from = MAX(tail->ready, round_up(tail->end, STEP));
-    bool is_worth_it = tail->end > 0 && tail->coming >= STEP;
+    bool is_worth_it = tail->end > 0 && tail->coming >= LEAST_COMING;
     uint64_t to = is_worth_it ? round_up(tail->end + tail->coming, STEP) : 0;
     tail->ready = MAX(from, to);
     int file = tail->file;
